@@ -1,0 +1,1 @@
+"""The torch networks. Nothing here knows of spaCy."""

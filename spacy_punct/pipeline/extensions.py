@@ -1,0 +1,124 @@
+"""The `Doc` and `Token` extensions, and how a result is stored in `doc.user_data`.
+
+Plain values are stored by character offset, and every extension is a getter over them. So they
+survive DocBin, `Doc.from_docs`, `Span.as_doc` and retokenizing. Saved Docs hold these keys: a
+change needs new names, and the getters must go on reading the old ones.
+"""
+
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc, Token
+
+from ..text import chars
+from ..text.result import Result
+
+# What a character became, the mark added after it, and that decision's score.
+_EDIT, _MARK, _SCORE = "punct_edit_v1", "punct_mark_v1", "punct_score_v1"
+
+
+def register_extensions() -> None:
+    for name, getter in (("restored_text", get_restored_text), ("restored_sents", _restored_sents)):
+        Doc.set_extension(name, getter=getter, force=True)
+    # A reference's punctuated text, a sentence a line, and the fold of its document.
+    Doc.set_extension("punct_gold", default=None, force=True)
+    Doc.set_extension("punct_fold", default=None, force=True)
+    Token.set_extension("punct", getter=_get_punct, setter=_set_punct, force=True)
+    Token.set_extension("cased", getter=_get_cased, setter=_set_cased, force=True)
+    Token.set_extension("punct_score", getter=_get_score, force=True)
+    Token.set_extension("source_idx", default=None, force=True)
+
+
+def store_result(doc: Doc, result: Result) -> None:
+    clear_result(doc)
+    rows = result.rows
+    marked = rows[rows["punct"] > 0]
+    _store(doc, _EDIT, *result.edits())
+    _store(doc, _MARK, (marked["end"] - 1).tolist(), list(chars.decode(marked["punct"])))
+    _store(doc, _SCORE, (rows["end"] - 1).tolist(), rows["score"].tolist())
+
+
+def clear_result(doc: Doc) -> None:
+    for key in [key for key in doc.user_data if _stored_name(key) in (_EDIT, _MARK, _SCORE)]:
+        del doc.user_data[key]
+
+
+def restored_chars(doc: Doc) -> list[str]:
+    """What each character of the Doc's text became."""
+    output = list(doc.text)
+    marks = []
+    for key, value in doc.user_data.items():
+        name = _stored_name(key)
+        if name == _EDIT and key[2] < len(output):
+            output[key[2]] = value
+        elif name == _MARK and key[2] < len(output):
+            marks.append((key[2], value))
+    for offset, mark in marks:
+        output[offset] += mark
+    return output
+
+
+def get_restored_text(doc: Doc) -> str:
+    return "".join(restored_chars(doc))
+
+
+def sentence_offsets(doc: Doc) -> list[int]:
+    """Where each sentence starts in the Doc's text."""
+    if not len(doc):
+        return []
+    starts, offsets = doc.to_array(["SENT_START", "IDX"]).T
+    return [0, *offsets[1:][starts[1:] == np.uint64(1)].tolist()]
+
+
+def _restored_sents(doc: Doc) -> list[str]:
+    output, starts = restored_chars(doc), sentence_offsets(doc)
+    spans = zip(starts, [*starts[1:], len(output)], strict=False)
+    return [text for start, end in spans if (text := "".join(output[start:end]).strip())]
+
+
+def _store(doc: Doc, name: str, offsets: list[int], values: list[Any]) -> None:
+    keys = zip(repeat("._."), repeat(name), offsets, repeat(None))
+    doc.user_data.update(zip(keys, values, strict=True))
+
+
+def _stored_name(key: object) -> object:
+    return key[1] if isinstance(key, tuple) and len(key) == 4 and key[0] == "._." else None
+
+
+def _key(name: str, offset: int) -> tuple[str, str, int, None]:
+    return ("._.", name, offset, None)
+
+
+def _last_offset(token: Token) -> int:
+    return token.idx + len(token) - 1
+
+
+def _get_punct(token: Token) -> str:
+    return str(token.doc.user_data.get(_key(_MARK, _last_offset(token)), ""))
+
+
+def _set_punct(token: Token, mark: str) -> None:
+    token.doc.user_data[_key(_MARK, _last_offset(token))] = mark
+
+
+def _get_score(token: Token) -> float:
+    """A token that does not end a word is certain to take no mark."""
+    return float(token.doc.user_data.get(_key(_SCORE, _last_offset(token)), 1.0))
+
+
+def _get_cased(token: Token) -> str:
+    data, last = token.doc.user_data, _last_offset(token)
+    # A merged token keeps the marks between the words that it was made of.
+    return "".join(
+        data.get(_key(_EDIT, offset), char) + (data.get(_key(_MARK, offset), "") * (offset < last))
+        for offset, char in enumerate(token.text, token.idx)
+    )
+
+
+def _set_cased(token: Token, cased: str) -> None:
+    parts = [*cased[: len(token) - 1].ljust(len(token) - 1, "\0"), cased[len(token) - 1 :]]
+    for offset, part in enumerate(parts, token.idx):
+        token.doc.user_data[_key(_EDIT, offset)] = part.replace("\0", "")
+        if offset < _last_offset(token):
+            token.doc.user_data.pop(_key(_MARK, offset), None)

@@ -1,0 +1,66 @@
+"""The registered factories. Every `spacy.blank()` imports this module, so it must stay light."""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+from thinc.api import Model
+
+from ..runtime.options import PARTS, Options
+from . import architectures, scorer  # noqa: F401  (the default config names their functions)
+from .extensions import register_extensions
+from .punct import Punct
+from .rewriter import PunctRewriter
+
+register_extensions()
+
+
+@Language.factory(
+    "punct",
+    assigns=[
+        "token.is_sent_start",
+        "doc.sents",
+        "doc._.restored_text",
+        "doc._.restored_sents",
+        "token._.punct",
+        "token._.cased",
+        "token._.punct_score",
+    ],
+    default_config={
+        "model": {"@architectures": "spacy_punct.Pretrained.v1", "name": "fast"},
+        "device": "auto",
+        "glossary": [],
+        "restore": list(PARTS),
+        "marks": None,
+        "bias": 0.0,
+        "max_sentence_chars": None,
+        "overwrite": False,
+        "scorer": {"@scorers": "spacy_punct.scorer.v1"},
+    },
+    default_score_weights={"punct_marks_f": 0.5, "punct_boundary_f": 0.25, "punct_upper_f": 0.25},
+)
+def make_punct(
+    nlp: Language,
+    name: str,
+    model: Model,
+    device: str,
+    glossary: list[str],
+    restore: list[str] | str,
+    marks: list[str] | str | None,
+    bias: float,
+    max_sentence_chars: int | None,
+    overwrite: bool,
+    scorer: Callable[..., dict[str, Any]] | None,  # noqa: F811
+) -> Punct:
+    options = Options(glossary, restore, marks, bias, max_sentence_chars, overwrite)
+    return Punct(nlp.vocab, model, name, options=options, device=device, scorer=scorer)
+
+
+@Language.factory(
+    "punct_rewriter",
+    requires=["doc._.restored_text"],
+    assigns=["token._.source_idx"],
+    retokenizes=True,
+)
+def make_punct_rewriter(nlp: Language, name: str) -> PunctRewriter:
+    return PunctRewriter(nlp)

@@ -1,0 +1,46 @@
+"""The `punct_rewriter` component, which hands later components the restored text."""
+
+import copy
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..text.arrays import offsets
+from .extensions import register_extensions, restored_chars, sentence_offsets
+from .punct import set_sentence_starts
+
+
+class PunctRewriter:
+    """Builds a new Doc from a Doc that `punct` has annotated. It has no state."""
+
+    def __init__(self, nlp: Language) -> None:
+        self._nlp = nlp
+        register_extensions()
+
+    def __call__(self, doc: Doc) -> Doc:
+        output = restored_chars(doc)
+        moved_to = offsets(np.fromiter(map(len, output), dtype=np.int64, count=len(output)))
+        # Not `make_doc`, whose length limit the added marks could pass.
+        new = self._nlp.tokenizer("".join(output))
+        if doc.has_annotation("SENT_START"):
+            set_sentence_starts(new, moved_to[sentence_offsets(doc)])
+        new.cats = dict(doc.cats)
+        new.user_data = {k: copy.copy(v) for k, v in doc.user_data.items() if not _has_offset(k)}
+        new._context = doc._context
+        starts = new.to_array("IDX").astype(np.int64) if len(new) else np.zeros(0, dtype=np.int64)
+        sources = moved_to.searchsorted(starts, side="right") - 1
+        # An added mark has no place of its own, and maps to the end of the word before it.
+        sources += starts > moved_to[sources]
+        keys = [("._.", "source_idx", start, None) for start in starts.tolist()]
+        new.user_data.update(zip(keys, sources.tolist(), strict=True))
+        return new
+
+    def __setstate__(self, state: dict[str, Language]) -> None:
+        vars(self).update(state)
+        register_extensions()
+
+
+def _has_offset(key: object) -> bool:
+    """Whether this is the value of a token's or a span's extension."""
+    return isinstance(key, tuple) and len(key) >= 4 and key[0] == "._." and key[2] is not None

@@ -1,0 +1,136 @@
+"""The Thinc shim that holds a model: stored, ready to score, or under training."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import srsly
+from thinc.api import Optimizer, Shim, get_current_ops
+
+from ..errors import ConfigError
+from ..runtime.counts import fold_file
+from ..runtime.folder import COUNTS, ModelFolder
+from ..runtime.loading import load_scorer
+from ..runtime.scoring import Scorer
+from .optimizer import step_settings
+
+if TYPE_CHECKING:
+    from ..nn.network import PunctNetwork
+    from ..runtime.learner import Learner
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What `[initialize.components.punct]` names."""
+
+    vocabulary: Path | None = None
+    counts: Path | None = None
+    embeddings: str | None = None
+
+
+Builder = Callable[[Resources], tuple[ModelFolder, "PunctNetwork"]]
+
+
+class PunctShim(Shim):
+    """Holds either the name of a trained model or a builder of fresh ones.
+
+    A factory cannot tell `add_pipe` from `spacy.load`, so a named model is read on first use,
+    by which time a saved pipeline has put its own copy in its place.
+    """
+
+    def __init__(self, *, name: str | None = None, builder: Builder | None = None) -> None:
+        super().__init__(None)
+        self.device = "auto"
+        self._name, self._builder = name, builder
+        self._folder: ModelFolder | None = None
+        self._scorer: Scorer | None = None
+        self._learner: Learner | None = None
+        self._folds: Path | None = None
+
+    @property
+    def folder(self) -> ModelFolder:
+        if self._learner is not None:
+            return self._learner.to_folder()
+        if self._folder is None:
+            if self._name is None:
+                raise ConfigError("this punct model is untrained: call nlp.initialize() first")
+            self._folder = ModelFolder.read(self._name)
+        return self._folder
+
+    @folder.setter
+    def folder(self, folder: ModelFolder) -> None:
+        self._folder, self._scorer, self._learner = folder, None, None
+
+    @property
+    def has_weights(self) -> bool:
+        return any(part is not None for part in (self._name, self._folder, self._learner))
+
+    @property
+    def scorer(self) -> Scorer:
+        if self._learner is not None:
+            return self._learner.scorer
+        if self._scorer is None:
+            self._scorer = load_scorer(self.folder, self._spacy_device())
+        return self._scorer
+
+    @property
+    def learner(self) -> "Learner":
+        if self._learner is None:
+            from ..runtime.networks import load_network
+
+            self._start_learning(self.folder, load_network(self.folder))
+        assert self._learner is not None
+        return self._learner
+
+    def initialize(self, resources: Resources) -> None:
+        """Draw fresh weights, unless the model is a trained one."""
+        counts = {}
+        if resources.counts is not None:
+            if not (file := fold_file(resources.counts, None)).is_file():
+                raise ConfigError(f"{file} is missing: run 'spacy-punct prepare' first")
+            counts[COUNTS] = file.read_bytes()
+        self._folds = resources.counts
+        if self._builder is not None:
+            folder, network = self._builder(resources)
+            self._start_learning(ModelFolder(folder.settings, folder.files | counts), network)
+        elif counts:
+            self.folder = ModelFolder(self.folder.settings, self.folder.files | counts)
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        if self._learner is not None:
+            stepper = self._learner.stepper
+            stepper.step(step_settings(optimizer, stepper.n_steps))
+
+    def to_device(self, device_type: str, device_id: int) -> None:
+        self.device = f"cuda:{device_id}" if device_type == "gpu" else "cpu"
+        if self._scorer is not None or self._learner is not None:
+            self.folder = self.folder
+
+    def to_bytes(self) -> bytes:
+        data: bytes = srsly.msgpack_dumps(self.folder.to_files() if self.has_weights else {})
+        return data
+
+    def from_bytes(self, data: bytes) -> "PunctShim":
+        if files := srsly.msgpack_loads(data):
+            self.folder = ModelFolder.from_files(files)
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        folder = self.folder if self.has_weights else None
+        return vars(self) | {"_folder": folder, "_scorer": None, "_learner": None}
+
+    def _start_learning(self, folder: ModelFolder, network: "PunctNetwork") -> None:
+        from ..runtime.learner import Learner
+
+        self._learner = Learner(folder, network, self._spacy_device(), self._folds)
+        self._scorer = None
+
+    def _spacy_device(self) -> str:
+        """`spacy.require_gpu()` and `--gpu-id` choose Thinc's ops, which `auto` follows."""
+        ops = get_current_ops()
+        if self.device != "auto" or ops.device_type != "gpu":
+            return self.device
+        from thinc.api import get_torch_default_device
+
+        return str(get_torch_default_device())

@@ -1,0 +1,53 @@
+"""Choose a device, without importing torch on a machine that has no GPU."""
+
+import ctypes
+import os
+import re
+import sys
+from functools import cache
+
+from ..errors import ConfigError
+
+
+def check_device(device: str) -> str:
+    if not re.fullmatch(r"auto|cpu|mps|cuda(:\d+)?", device):
+        raise ConfigError(f"unknown device '{device}': give auto, cpu, cuda or mps")
+    return device
+
+
+def resolve_device(device: str, *, try_mps: bool = True) -> str:
+    """Turn `auto` into a device, and check that a named one is there."""
+    if check_device(device) == "cpu":
+        return device
+    if device == "auto":
+        if _has_cuda_driver() and _is_available("cuda"):
+            return "cuda"
+        return "mps" if try_mps and sys.platform == "darwin" and _is_available("mps") else "cpu"
+    if not _is_available(device):
+        raise ConfigError(f"device '{device}' is not available to torch here: use cpu or auto")
+    return device
+
+
+def n_cores() -> int:
+    """How many threads to compute on: `OMP_NUM_THREADS`, or the cores that we may use."""
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    if limit.isdigit() and int(limit):
+        return int(limit)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _has_cuda_driver() -> bool:
+    try:
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    return True
+
+
+def _is_available(device: str) -> bool:
+    import torch
+
+    if device == "mps":
+        return torch.backends.mps.is_available()
+    return int(device.partition(":")[2] or 0) < torch.cuda.device_count()

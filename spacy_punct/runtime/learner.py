@@ -1,0 +1,84 @@
+"""A model under training: its network, optimizer and counts."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from ..nn.adapter import AdaptedLinear
+from ..nn.network import PunctNetwork, Targets
+from ..nn.stepper import Stepper
+from .counts import Counts, fold_file
+from .devices import resolve_device
+from .folder import GRAPH, WEIGHTS, ModelFolder
+from .lessons import make_lessons
+from .loading import load_counts
+from .networks import own_weights
+from .pieces import load_tokenizer
+from .scoring import Scorer
+from .torch_backend import TorchBackend
+from .weights import dump_weights
+
+
+class Learner:
+    """`folder` gives the settings, tokenizer and counts; the weights are `network`'s."""
+
+    def __init__(
+        self, folder: ModelFolder, network: PunctNetwork, device: str, folds: Path | None = None
+    ) -> None:
+        files = {name: data for name, data in folder.files.items() if name not in (WEIGHTS, GRAPH)}
+        self._folder = ModelFolder(folder.settings, files)
+        self._network = network
+        self._folds = folds
+        self._fold_counts: dict[int, Counts] = {}
+        device = resolve_device(device)
+        self.stepper = Stepper(network, torch.device(device))
+        self.n_examples = 0
+        # Frozen weights are converted once instead of at every step. They are never stored.
+        for module in network.modules():
+            if isinstance(module, AdaptedLinear):
+                module.base.to(self.stepper.dtype)
+        backend = TorchBackend(network, device, self.stepper.dtype)
+        tokenizer = load_tokenizer(files)
+        self.scorer = Scorer(folder.settings, tokenizer, load_counts(folder), backend)
+
+    def learn(self, passages: Sequence[tuple[str, int | None]], window: int | None = None) -> float:
+        """Add the gradient of some passages, each with its fold, and return their mean loss."""
+        settings, backend = self._folder.settings, self.scorer.backend
+        lessons = list(
+            make_lessons(
+                [(text, self._counts_without(fold)) for text, fold in passages],
+                self.scorer.tokenizer,
+                settings,
+                # Seeded by the place in the data, so that a resumed run draws the same windows.
+                np.random.default_rng(self.n_examples),
+                window=min(window or settings.window, settings.window),
+                budget=4 * backend.budget,
+                slack=backend.slack,
+            )
+        )
+        self.n_examples += len(passages)
+        n_pieces = sum(int(lesson.batch.mask.sum()) for lesson in lessons)
+        device, total = self.stepper.device, 0.0
+        self._network.train()
+        for batch, targets in lessons:
+            with self.stepper.autocast():
+                logits = self._network(*(torch.from_numpy(array).to(device) for array in batch))
+            gold = Targets(*(torch.from_numpy(array).to(device) for array in targets))
+            loss = self._network.loss(logits, gold) / n_pieces
+            self.stepper.backward(loss)
+            total += loss.item()
+        return total
+
+    def to_folder(self) -> ModelFolder:
+        settings = self._folder.settings
+        weights = dump_weights(own_weights(self._network, settings))
+        return ModelFolder(settings, {**self._folder.files, WEIGHTS: weights})
+
+    def _counts_without(self, fold: int | None) -> Counts | None:
+        if fold is None or self._folds is None:
+            return self.scorer.counts
+        if fold not in self._fold_counts:
+            self._fold_counts[fold] = Counts.from_bytes(fold_file(self._folds, fold).read_bytes())
+        return self._fold_counts[fold]

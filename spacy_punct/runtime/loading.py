@@ -1,0 +1,37 @@
+"""Make a model folder ready to score, on the back end that suits it and the device."""
+
+from functools import lru_cache
+
+from .counts import Counts
+from .devices import resolve_device
+from .folder import COUNTS, GRAPH, WEIGHTS, ModelFolder
+from .pieces import load_tokenizer
+from .scoring import Backend, Scorer
+from .weights import load_weights
+
+
+def load_scorer(folder: ModelFolder, device: str) -> Scorer:
+    tokenizer = load_tokenizer(folder.files)
+    return Scorer(folder.settings, tokenizer, load_counts(folder), _load_backend(folder, device))
+
+
+def load_counts(folder: ModelFolder) -> Counts | None:
+    return _parse_counts(folder.files[COUNTS]) if COUNTS in folder.files else None
+
+
+_parse_counts = lru_cache(maxsize=1)(Counts.from_bytes)
+
+
+def _load_backend(folder: ModelFolder, device: str) -> Backend:
+    device = resolve_device(device, try_mps=False)
+    if device == "cpu" and GRAPH in folder.files:
+        from .onnx_backend import OnnxBackend
+
+        return OnnxBackend(folder.files[GRAPH], load_weights(folder.files[WEIGHTS]))
+    from ..nn.adapter import merge_adapters
+    from .networks import load_network
+    from .torch_backend import TorchBackend
+
+    network = load_network(folder)
+    merge_adapters(network)
+    return TorchBackend(network, device)

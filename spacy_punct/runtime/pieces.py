@@ -1,0 +1,97 @@
+"""Cut words into subword pieces, and keep which characters each piece covers."""
+
+import importlib.util
+from abc import ABC, abstractmethod
+from itertools import accumulate
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import ModelError
+from .folder import SENTENCEPIECE, TOKENIZER
+
+# The rest of a word that needs more pieces than this is not read.
+MAX_WORD_PIECES = 12
+_MAX_CACHED_WORDS = 100_000
+
+
+def require_transformers() -> None:
+    if not all(map(importlib.util.find_spec, ("tokenizers", "transformers"))):
+        raise ModelError(
+            "this model needs the 'transformers' extra: in the project's folder, run "
+            "pip install '.[transformers]', or use the model 'fast'"
+        )
+
+
+class Tokenizer(ABC):
+    bos: int
+    eos: int
+    unknown: int
+    n_pieces: int
+
+    def __init__(self) -> None:
+        self._cache: dict[str, bytes] = {}
+
+    def __call__(self, words: list[str]) -> tuple[NDArray, NDArray]:
+        """Each piece's id and the place of its first character, and each word's first piece."""
+        if len(self._cache) > _MAX_CACHED_WORDS:
+            self._cache = {}
+        cache = self._cache
+        if new := list(set(words).difference(cache)):
+            for word, (ids, places) in zip(new, self._split(new), strict=True):
+                ids, places = ids[:MAX_WORD_PIECES] or [self.unknown], [0, *places[1:]]
+                rows = [(id_, places[n], n == 0) for n, id_ in enumerate(ids)]
+                cache[word] = np.array(rows, dtype=np.int32).tobytes()
+        table = np.frombuffer(b"".join(map(cache.__getitem__, words)), np.int32).reshape(-1, 3)
+        return table[:, :2].astype(np.int64), np.append(np.flatnonzero(table[:, 2]), len(table))
+
+    @abstractmethod
+    def _split(self, words: list[str]) -> list[tuple[list[int], list[int]]]:
+        """The ids of each word's pieces, and where in the word each starts."""
+
+
+class SentencePieceTokenizer(Tokenizer):
+    def __init__(self, data: bytes) -> None:
+        import sentencepiece
+
+        super().__init__()
+        self.processor = processor = sentencepiece.SentencePieceProcessor(model_proto=data)
+        self.bos, self.eos = processor.bos_id(), processor.eos_id()
+        self.unknown, self.n_pieces = processor.unk_id(), processor.get_piece_size()
+
+    def _split(self, words: list[str]) -> list[tuple[list[int], list[int]]]:
+        result = []
+        for pieces in self.processor.encode(words, out_type=str, num_threads=1):
+            # The first piece begins with a word-start sign that the word does not have.
+            places = list(accumulate(map(len, pieces), initial=-1))
+            result.append((self.processor.piece_to_id(pieces), places))
+        return result
+
+
+class HuggingFaceTokenizer(Tokenizer):
+    def __init__(self, data: bytes) -> None:
+        require_transformers()
+        import tokenizers
+
+        super().__init__()
+        self._tokenizer = tokenizers.Tokenizer.from_str(data.decode())
+        # Some files, such as MiniLM's, switch these on.
+        self._tokenizer.no_truncation()
+        self._tokenizer.no_padding()
+        ends = self._tokenizer.encode("").ids
+        if len(ends) != 2:
+            raise ModelError("the encoder's tokenizer must put one special token at each end")
+        self.bos, self.eos = ends
+        self._tokenizer.encode_special_tokens = True
+        self.unknown = self._tokenizer.encode(" ?", add_special_tokens=False).ids[-1]
+        self.n_pieces = self._tokenizer.get_vocab_size()
+
+    def _split(self, words: list[str]) -> list[tuple[list[int], list[int]]]:
+        encodings = (self._tokenizer.encode(f" {w}", add_special_tokens=False) for w in words)
+        return [(e.ids, [max(start - 1, 0) for start, _ in e.offsets]) for e in encodings]
+
+
+def load_tokenizer(files: dict[str, bytes]) -> Tokenizer:
+    if SENTENCEPIECE in files:
+        return SentencePieceTokenizer(files[SENTENCEPIECE])
+    return HuggingFaceTokenizer(files[TOKENIZER])

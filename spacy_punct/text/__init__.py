@@ -1,0 +1,1 @@
+"""Plain text as arrays: words, labels, edits. Needs only NumPy."""

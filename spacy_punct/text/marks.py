@@ -1,0 +1,32 @@
+"""The punctuation marks that we recognise, and which of them stand in for each other."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+DEFAULT_MARKS = (".", ",", "?")
+
+# A mark outside a model's set counts as the nearest of the default three.
+NEAREST = {
+    **dict.fromkeys(".!…。！।۔።", "."),
+    **dict.fromkeys(",;:—，、；：،؛፣", ","),
+    **dict.fromkeys("?？؟፧", "?"),
+}
+# These may close an abbreviation or trail off, so they need not end a sentence.
+AMBIGUOUS = ".…"
+
+
+def is_stop(mark: str) -> bool:
+    """Whether a sentence can end with this mark."""
+    return NEAREST.get(mark) in (".", "?")
+
+
+def label_marks(codes: NDArray, marks: Sequence[str]) -> NDArray:
+    """Number marks, given as code points, by their place in `marks`. 0 is no mark."""
+    labels = np.zeros(len(codes), dtype=np.int64)
+    for code in np.unique(codes[codes > 0]).tolist():
+        mark = chr(code) if chr(code) in marks else NEAREST.get(chr(code), "")
+        if mark in marks:
+            labels[codes == code] = marks.index(mark) + 1
+    return labels

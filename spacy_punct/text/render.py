@@ -1,0 +1,64 @@
+"""Apply decisions as edits to the original string, which is never rebuilt from pieces."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import chars
+from .arrays import offsets, ranges
+from .result import ROW, Result
+from .words import Words
+
+# A discarded mark is overwritten with this, which `Words` does not see, so offsets stay put.
+PLACEHOLDER = 0x200B
+
+
+@dataclass
+class Decisions:
+    """What to do with each word. `upper` has a row a key character."""
+
+    # The code point of the mark to add, or 0.
+    mark: NDArray
+    boundary: NDArray
+    # How many of the word's first characters get an acronym's period.
+    n_periods: NDArray
+    upper: NDArray
+    score: NDArray
+    case_score: NDArray
+
+
+def render(source: str, words: Words, decisions: Decisions, *, recase: bool = True) -> Result:
+    """Edit `source`. `words.text` is `source` less the marks and capitals that were discarded."""
+    original = chars.encode(source)
+    codes = (words.codes if recase else original).copy()
+    if recase:
+        changed = decisions.upper != words.key_upper
+        places = words.key_source[changed]
+        raised, lowered = chars.to_upper(codes[places]), chars.to_lower(codes[places])
+        codes[places] = np.where(decisions.upper[changed], raised, lowered)
+    kept = (words.codes != PLACEHOLDER) | (original == PLACEHOLDER)
+    periods = ranges(words.core_start, decisions.n_periods)
+    marked = np.flatnonzero(decisions.mark)
+    lengths = kept.astype(np.int8)
+    lengths[periods] += 1
+    lengths[words.end[marked] - 1] += 1
+    starts = offsets(lengths)
+    output = np.full(starts[-1], ord("."), dtype=np.uint32)
+    output[starts[:-1][kept]] = codes[kept]
+    output[starts[words.end[marked]] - 1] = decisions.mark[marked]
+    return Result(source, chars.decode(output), starts, _rows(words, decisions))
+
+
+def _rows(words: Words, decisions: Decisions) -> NDArray:
+    rows = np.zeros(len(words.chunk_start), dtype=ROW)
+    rows["start"], rows["end"] = words.chunk_start, words.chunk_end
+    rows["score"] = rows["case_score"] = 1
+    rows["punct"][words.chunk] = decisions.mark
+    rows["score"][words.chunk] = decisions.score
+    rows["case_score"][words.chunk] = decisions.case_score
+    # A sentence takes along what trails its last word on the same line, such as an emoji.
+    ends = [words.limit[decisions.boundary], words.blank_lines, [len(words.text)]]
+    last_chunks = words.chunk_start.searchsorted(np.concatenate(ends)) - 1
+    rows["ends_sentence"][last_chunks[last_chunks >= 0]] = True
+    return rows

@@ -1,0 +1,128 @@
+"""A restored text, with the place in it of every character of the input."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import chars
+from .arrays import shift
+
+# One row for each run of characters between white space.
+ROW = np.dtype(
+    [
+        ("start", np.int64),
+        ("end", np.int64),
+        ("punct", np.uint32),
+        ("score", np.float32),
+        ("case_score", np.float32),
+        ("ends_sentence", bool),
+    ]
+)
+
+
+class Word(NamedTuple):
+    """A run of characters between white space, at `start:end` in the input."""
+
+    text: str
+    start: int
+    end: int
+    # The word with its case and any acronym periods.
+    cased: str
+    # The mark added after it, or "".
+    punct: str
+    # The model's probability for that mark, or for having none.
+    score: float
+    ends_sentence: bool
+    # The model's probability for the case of the word's most doubtful letter.
+    case_score: float = 1.0
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """`source[i]` became `text[offsets[i]:offsets[i + 1]]`, with the marks added after it."""
+
+    source: str
+    text: str
+    offsets: NDArray
+    rows: NDArray
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"Result({self.text!r})"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Result):
+            return NotImplemented
+        return (self.source, self.text, self.sentences) == (other.source, other.text, other.sentences)
+
+    def __hash__(self) -> int:
+        return hash((self.source, self.text))
+
+    def restored(self, start: int, end: int) -> str:
+        """What `source[start:end]` became."""
+        return self.text[self.offsets[start] : self.offsets[end]]
+
+    @cached_property
+    def sentence_spans(self) -> NDArray:
+        """Each sentence's start and end in the input."""
+        ends = self.rows["ends_sentence"]
+        return np.stack([self.rows["start"][shift(ends, 1, True)], self.rows["end"][ends]], axis=1)
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        return [self.text[start:end] for start, end in self.offsets[self.sentence_spans].tolist()]
+
+    @cached_property
+    def words(self) -> list[Word]:
+        rows, source, text = self.rows, self.source, self.text
+        starts = self.offsets[rows["start"]].tolist()
+        ends = (self.offsets[rows["end"]] - (rows["punct"] > 0)).tolist()
+        return [
+            Word(source[a:b], a, b, text[c:d], chr(mark) if mark else "", score, last, case_score)
+            for (a, b, mark, score, case_score, last), c, d in zip(
+                rows.tolist(), starts, ends, strict=True
+            )
+        ]
+
+    def edits(self) -> tuple[list[int], list[str]]:
+        """The offsets of the input's characters that changed, and what each became.
+
+        That covers case, acronym periods and discarded marks, but not the marks in `rows`.
+        """
+        starts, ends = self.offsets[:-1], self.offsets[1:].copy()
+        ends[self.rows["end"][self.rows["punct"] > 0] - 1] -= 1
+        became = chars.encode(self.text + " ")[starts]
+        changed = np.flatnonzero((ends - starts != 1) | (became != chars.encode(self.source)))
+        spans = zip(starts[changed].tolist(), ends[changed].tolist(), strict=True)
+        return changed.tolist(), [self.text[start:end] for start, end in spans]
+
+    def part(self, start: int, end: int) -> "Result":
+        """The result for `source[start:end]`, which must not cut a word."""
+        first, last = self.rows["start"].searchsorted((start, end))
+        rows = self.rows[first:last].copy()
+        rows["start"] -= start
+        rows["end"] -= start
+        offsets = self.offsets[start : end + 1] - self.offsets[start]
+        return Result(self.source[start:end], self.restored(start, end), offsets, rows)
+
+    @classmethod
+    def join(cls, parts: Sequence["Result"]) -> "Result":
+        """The result for consecutive parts of one text."""
+        if len(parts) == 1:
+            return parts[0]
+        offsets, rows = [np.zeros(1, dtype=np.int64)], [np.zeros(0, dtype=ROW)]
+        n_source = n_text = 0
+        for part in parts:
+            offsets.append(part.offsets[1:] + n_text)
+            rows.append(part.rows.copy())
+            rows[-1]["start"] += n_source
+            rows[-1]["end"] += n_source
+            n_source, n_text = n_source + len(part.source), n_text + len(part.text)
+        source, text = "".join(p.source for p in parts), "".join(p.text for p in parts)
+        return cls(source, text, np.concatenate(offsets), np.concatenate(rows))

@@ -1,0 +1,174 @@
+"""A text's words with their offsets, and the marks and capitals that they already have."""
+
+import re
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import chars
+from .arrays import offsets, ranges, shift
+
+# The model sees no more of a word than this.
+MAX_KEY_CHARS = 40
+
+BLANK_LINE = re.compile(r"(?:\r\n?+|[\n\x85\u2028])[^\S\r\n]*[\r\n\x85\u2028]|\u2029")
+# U.S. and p.m., also at the start of U.S.-led. It matches from the first period, for speed.
+_ACRONYM = re.compile(
+    r"\.(?<=(?<![\w.'’/@-])[^\W\d_]\.)[^\W\d_](?:\.[^\W\d_]){0,4}(?!\.?[^\W_])\.?"
+)
+_DASH = re.compile(r"--|[-–](?<=\s.)(?!\S)")
+_ADDRESS = re.compile(r"://|@(?<=\w@)\w|\.(?<=\bwww\.)|\.[a-z]{2,6}/")
+
+
+class Words:
+    """Arrays that describe a text.
+
+    A *chunk* is a run of characters between white space. A *word* is a chunk that holds a
+    letter, a digit or a spoken symbol; the rest (an emoji, a lone dash) are invisible to the
+    model. A word's *key* is what the model reads: lower case, without the quotes and marks
+    at its edges and without an acronym's periods.
+
+    Attributes, one row a word unless they say otherwise:
+        chunk_start, chunk_end: each chunk's offsets.
+        chunk: the word's place among the chunks.
+        core_start, core_end: its offsets without the characters at its edges.
+        limit: where the text that trails it ends, at the next word or line break.
+        opens: whether it starts the text or follows a blank line.
+        mark: the code point of the mark that follows it, or 0.
+        dotted: whether it is written as an acronym with periods.
+        key_bounds: where its key starts in the three arrays below, which have a row a character.
+        key_codes, key_upper, key_source: the character, whether it is a capital, its offset.
+    """
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.codes = chars.encode(text)
+        self.classes = chars.classify(self.codes)
+        self._find_words()
+        self._find_acronyms()
+        # These characters are neither part of a key nor a mark.
+        skipped = (self.classes & chars.INVISIBLE) > 0
+        skipped[self.acronym_periods] = True
+        self._find_marks(skipped)
+        self._find_keys(skipped)
+
+    def __len__(self) -> int:
+        return len(self.chunk)
+
+    def _find_words(self) -> None:
+        solid = np.zeros(len(self.codes) + 2, dtype=bool)
+        solid[1:-1] = (self.classes & chars.SPACE) == 0
+        edges = np.flatnonzero(solid[1:] != solid[:-1])
+        self.chunk_start, self.chunk_end = edges[::2], edges[1::2]
+        core = np.flatnonzero(self.classes & chars.CORE)
+        first, last = core.searchsorted(self.chunk_start), core.searchsorted(self.chunk_end)
+        self.chunk = np.flatnonzero(last > first)
+        self.start, self.end = self.chunk_start[self.chunk], self.chunk_end[self.chunk]
+        self.core_start, self.core_end = core[first[self.chunk]], core[last[self.chunk] - 1] + 1
+        breaks = np.append(np.flatnonzero(self.classes & chars.BREAK), len(self.codes))
+        self.line_end = breaks[breaks.searchsorted(self.end)]
+        self.limit = np.minimum(self.line_end, shift(self.start, -1, len(self.codes)))
+        self.blank_lines = self._offsets_of(BLANK_LINE)
+        paragraph = self.blank_lines.searchsorted(self.start)
+        self.opens = paragraph != shift(paragraph, 1, -1)
+
+    def _find_acronyms(self) -> None:
+        periods: list[int] = []
+        self.dotted = np.zeros(len(self), dtype=bool)
+        for match in _ACRONYM.finditer(self.text):
+            word = self.core_start.searchsorted(match.start()) - 1
+            if word >= 0 and self.core_start[word] == match.start() - 1:
+                self.dotted[word] = True
+                periods += range(match.start(), match.end(), 2)
+        self.acronym_periods = np.array(periods, dtype=np.int64)
+
+    def _find_marks(self, skipped: NDArray) -> None:
+        self.mark = np.zeros(len(self), dtype=np.uint32)
+        found = np.flatnonzero(((self.classes & chars.MARK) > 0) & ~skipped)
+        dashes = self._offsets_of(_DASH)
+        if not len(self) or not (len(found) or len(dashes)):
+            return
+        codes = self.codes[found]
+        is_period = codes == ord(".")
+        codes[is_period & shift(is_period, 1) & (shift(found, 1, -2) == found - 1)] = ord("…")
+        # Of several marks the last counts, but any beats a dash and a question mark beats all.
+        questions = found[codes == ord("?")]
+        dashes = np.append(dashes, found[codes == ord("—")])
+        rest = codes != ord("—")
+        for places, marks in (
+            (dashes, np.full(len(dashes), ord("—"))),
+            (found[rest], codes[rest]),
+            (questions, np.full(len(questions), ord("?"))),
+        ):
+            word = self.core_end.searchsorted(places, side="right") - 1
+            trails = (word >= 0) & (places < self.limit[word])
+            self.mark[word[trails]] = marks[trails]
+
+    def _find_keys(self, skipped: NDArray) -> None:
+        lengths = np.minimum(self.core_end - self.core_start, MAX_KEY_CHARS)
+        source = ranges(self.core_start, lengths)
+        kept = ~skipped[source]
+        self.key_source = source[kept]
+        self.key_bounds = offsets(kept)[offsets(lengths)]
+        self.key_lengths = np.diff(self.key_bounds)
+        self.key_upper = (self.classes[self.key_source] & chars.UPPER) > 0
+        self.key_codes = chars.to_lower(self.codes[self.key_source])
+        self.key_codes[self.key_codes == ord("’")] = ord("'")
+        self.key_codes[(self.key_codes >= 0xD800) & (self.key_codes <= 0xDFFF)] = 0xFFFD
+
+    def _offsets_of(self, pattern: re.Pattern[str]) -> NDArray:
+        return np.array([match.start() for match in pattern.finditer(self.text)], dtype=np.int64)
+
+    @cached_property
+    def key_word(self) -> NDArray:
+        """The word that each key character is in."""
+        return np.repeat(np.arange(len(self)), self.key_lengths)
+
+    @cached_property
+    def key_place(self) -> NDArray:
+        """Each key character's place in its word."""
+        return np.arange(len(self.key_codes)) - self.key_bounds[self.key_word]
+
+    @cached_property
+    def key_letter(self) -> NDArray:
+        """Whether each key character is a letter."""
+        return (self.classes[self.key_source] & chars.LETTER) > 0
+
+    @cached_property
+    def closes(self) -> NDArray:
+        """Whether each word is the last before a blank line or the end."""
+        return shift(self.opens, -1, True)
+
+    @cached_property
+    def is_address(self) -> NDArray:
+        """Whether each word is a URL or an e-mail address, whose case has a meaning."""
+        result = np.zeros(len(self), dtype=bool)
+        places = self._offsets_of(_ADDRESS)
+        if len(places) and len(self):
+            word = self.start.searchsorted(places, side="right") - 1
+            result[word[(word >= 0) & (places < self.end[word])]] = True
+        return result
+
+    @cached_property
+    def n_initial_letters(self) -> NDArray:
+        """How many letters stand side by side at the start of each word."""
+        others = np.append(np.flatnonzero((self.classes & chars.LETTER) == 0), len(self.codes))
+        return others[others.searchsorted(self.core_start)] - self.core_start
+
+    def code_at(self, places: NDArray) -> NDArray:
+        """The characters at these offsets, with 0 past the end."""
+        return self.codes.take(places, mode="clip") * (places < len(self.codes))
+
+    def count(self, flags: NDArray) -> NDArray:
+        """Sum a value per key character over each word."""
+        return np.diff(offsets(flags)[self.key_bounds])
+
+    def keys(self, upper: NDArray | None = None) -> list[str]:
+        """The keys as strings, with capitals where `upper` says."""
+        codes = self.key_codes
+        if upper is not None:
+            codes = np.where(upper, chars.to_upper(codes), codes)
+        spaced = np.full(len(codes) + len(self), ord(" "), dtype=np.uint32)
+        spaced[np.arange(len(codes)) + self.key_word] = codes
+        return chars.decode(spaced).split(" ")[:-1]

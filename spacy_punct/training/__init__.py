@@ -1,0 +1,1 @@
+"""What `spacy train` and the project steps need: corpora, readers, checkpoints, export."""

@@ -1,0 +1,156 @@
+"""An endless, seeded stream of punctuated passages, mixed from corpus files by weight."""
+
+import random
+from collections import deque
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from ..errors import ConfigError, InputError
+from ..text.sentences import split_sentences
+from ..text.style import space_dashes
+from .documents import N_FOLDS, Document, find_files, fold_of, read_documents, source_name
+
+_BUFFER_PASSAGES = 4000
+_POOL_SENTENCES = 400
+_SHORT_WORDS = 3
+_Item = TypeVar("_Item")
+
+
+class Passage(NamedTuple):
+    sentences: list[str]
+    fold: int
+
+
+@dataclass(frozen=True)
+class Mix:
+    # The least number of words in an ordinary passage.
+    words: int = 100
+    # The weight of each source name or pattern. A pattern's weight is shared by file size.
+    weights: Mapping[str, float] | None = None
+    # For each name or pattern, the share of its passages that are unrelated sentences.
+    shuffled: Mapping[str, float] | None = None
+    # For each name or pattern, the chance of a short reply such as "Yeah." after a sentence.
+    replies: Mapping[str, float] | None = None
+    # The share of passages that are one utterance.
+    short: float = 0.1
+    # The chance that a passage with no question is passed over, which makes questions commoner.
+    prefer_questions: float = 0.0
+
+    def __post_init__(self) -> None:
+        chances = [self.prefer_questions, *(self.replies or {}).values()]
+        if self.words < 1 or not all(0 <= chance < 1 for chance in chances):
+            raise ConfigError("words must be at least 1, and replies and prefer_questions below 1")
+
+
+def sentences_of(document: Document) -> list[str]:
+    return [s for paragraph in document for s in split_sentences(space_dashes(paragraph))]
+
+
+def stream_passages(path: Path, mix: Mix, seed: int) -> Iterator[Passage]:
+    files = {file: source_name(file, path) for file in find_files(path)}
+    weights = _file_weights(files, mix.weights or {"*": 1.0})
+    sources = [
+        _Source(file, mix, files[file], random.Random(f"{seed} {files[file]}")) for file in weights
+    ]
+    rng = random.Random(seed)
+    while True:
+        for source in rng.choices(sources, list(weights.values()), k=64):
+            yield source.draw()
+
+
+def _file_weights(files: dict[Path, str], weights: Mapping[str, float]) -> dict[Path, float]:
+    """A file takes the first pattern that it matches, and is left out if it matches none."""
+    result, free = {}, {file: name for file, name in files.items() if file.stat().st_size}
+    for pattern, weight in weights.items():
+        matched = [file for file, name in free.items() if fnmatchcase(name, pattern)]
+        total = sum(file.stat().st_size for file in matched)
+        for file in matched:
+            del free[file]
+            if weight > 0:
+                result[file] = weight * file.stat().st_size / total
+    if not result:
+        raise ConfigError(
+            f"no corpus file with text matches the weights {dict(weights)}; "
+            f"the names are: {', '.join(files.values())}"
+        )
+    return result
+
+
+def _setting(values: Mapping[str, float] | None, name: str) -> float:
+    return next((v for pattern, v in (values or {}).items() if fnmatchcase(name, pattern)), 0.0)
+
+
+class _Source:
+    """One file, read round and round through a shuffle buffer."""
+
+    def __init__(self, file: Path, mix: Mix, name: str, rng: random.Random) -> None:
+        self._mix, self._rng = mix, rng
+        self._shuffled, self._replies = _setting(mix.shuffled, name), _setting(mix.replies, name)
+        self._passages = self._read(file)
+        self._buffer: list[Passage] = []
+        self._pools: list[list[str]] = [[] for _ in range(N_FOLDS)]
+        self._short: deque[str] = deque(maxlen=_POOL_SENTENCES)
+
+    def draw(self) -> Passage:
+        rng = self._rng
+        sentences, fold = self._next()
+        while rng.random() < self._mix.prefer_questions and not any("?" in s for s in sentences):
+            sentences, fold = self._next()
+        if rng.random() < self._mix.short:
+            first = rng.randrange(len(sentences))
+            return Passage(sentences[first : first + rng.choice((1, 1, 2, 3))], fold)
+        if rng.random() < self._shuffled:
+            return Passage(self._unrelated(sentences, self._pools[fold]), fold)
+        return Passage(self._with_replies(sentences) if self._replies else sentences, fold)
+
+    def _next(self) -> Passage:
+        # The buffer fills gradually, so that training starts at once.
+        for _ in range(8 if len(self._buffer) < _BUFFER_PASSAGES else 1):
+            self._buffer.append(next(self._passages))
+        return _pop_random(self._buffer, self._rng)
+
+    def _unrelated(self, sentences: list[str], pool: list[str]) -> list[str]:
+        """Swap these sentences for others of the same fold."""
+        pool += sentences
+        while len(pool) < _POOL_SENTENCES:
+            more = self._next()
+            self._pools[more.fold] += more.sentences
+            del self._pools[more.fold][: -4 * _POOL_SENTENCES]
+        return [_pop_random(pool, self._rng) for _ in sentences]
+
+    def _with_replies(self, sentences: list[str]) -> list[str]:
+        """Removing duplicate lines leaves few short turns, so put short sentences back."""
+        result = []
+        for sentence in sentences:
+            result.append(sentence)
+            if sentence.count(" ") < _SHORT_WORDS and sentence[0].isupper():
+                self._short.append(sentence)
+            while self._short and self._rng.random() < self._replies:
+                result.append(self._rng.choice(self._short))
+        return result
+
+    def _read(self, file: Path) -> Iterator[Passage]:
+        """Runs of whole sentences. A short document is joined to the next of its fold."""
+        pending: list[list[str]] = [[] for _ in range(N_FOLDS)]
+        sizes = [0] * N_FOLDS
+        while True:
+            is_empty = True
+            for document in read_documents(file):
+                fold, is_empty = fold_of(document), False
+                for sentence in sentences_of(document):
+                    pending[fold].append(sentence)
+                    sizes[fold] += sentence.count(" ") + 1
+                    if sizes[fold] >= self._mix.words:
+                        yield Passage(pending[fold], fold)
+                        pending[fold], sizes[fold] = [], 0
+            if is_empty:
+                raise InputError(f"{file}: holds no text")
+
+
+def _pop_random(items: list[_Item], rng: random.Random) -> _Item:
+    place = rng.randrange(len(items))
+    items[place], items[-1] = items[-1], items[place]
+    return items.pop()

@@ -1,0 +1,51 @@
+"""Train a SentencePiece vocabulary on a corpus's bare words."""
+
+import io
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import sentencepiece
+
+from ..runtime.atomic import write_bytes
+from ..text.labels import bare_words
+from .documents import find_files, read_documents
+
+# The model has a case label for this many characters, one of which may be the word-start sign.
+_MAX_PIECE_CHARS = 16
+
+
+def train_vocabulary(corpus: Path, output: Path, *, size: int = 32_000) -> int:
+    """Write the vocabulary and return its size, which a small corpus may keep below `size`."""
+    frequencies: Counter[str] = Counter()
+    for file in find_files(corpus):
+        batch: list[str] = []
+        for document in read_documents(file):
+            batch += document
+            if len(batch) > 1000:
+                frequencies.update(bare_words("\n".join(batch)))
+                batch = []
+        frequencies.update(bare_words("\n".join(batch)))
+    model = io.BytesIO()
+    with tempfile.TemporaryDirectory() as folder:
+        table = Path(folder, "words.tsv")
+        table.write_text("".join(f"{w}\t{n}\n" for w, n in frequencies.items()), encoding="utf-8")
+        sentencepiece.SentencePieceTrainer.train(
+            input=str(table),
+            input_format="tsv",
+            model_writer=model,
+            model_type="bpe",
+            vocab_size=size,
+            hard_vocab_limit=False,
+            character_coverage=0.99995,
+            max_sentencepiece_length=_MAX_PIECE_CHARS,
+            # Pieces must spell the word exactly, as case is predicted per character.
+            normalization_rule_name="identity",
+            split_by_unicode_script=False,
+            pad_id=3,
+            minloglevel=2,
+        )
+    # The trainer records its input path, which would make equal vocabularies differ.
+    data = model.getvalue().replace(str(table).encode(), b"-" * len(str(table).encode()))
+    write_bytes(output, data)
+    return int(sentencepiece.SentencePieceProcessor(model_proto=data).get_piece_size())
