@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 from ..nn.adapter import AdaptedLinear
+from ..nn.encoders import HuggingFaceEncoder
 from ..nn.network import PunctNetwork, Targets
 from ..nn.stepper import Stepper
 from .counts import Counts, fold_file
@@ -39,6 +40,9 @@ class Learner:
         for module in network.modules():
             if isinstance(module, AdaptedLinear):
                 module.base.to(self.stepper.dtype)
+        if device == "cpu" and isinstance(network.encoder, HuggingFaceEncoder):
+            # Fused attention's backward pass is several times slower than plain products here.
+            network.encoder.transformer.set_attn_implementation("eager")
         backend = TorchBackend(network, device, self.stepper.dtype)
         tokenizer = load_tokenizer(files)
         self.scorer = Scorer(folder.settings, tokenizer, load_counts(folder), backend)
@@ -55,7 +59,6 @@ class Learner:
                 np.random.default_rng(self.n_examples),
                 window=min(window or settings.window, settings.window),
                 budget=4 * backend.budget,
-                slack=backend.slack,
             )
         )
         self.n_examples += len(passages)

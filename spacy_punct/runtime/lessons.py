@@ -14,7 +14,7 @@ from .counts import Counts
 from .features import Pieces, Shown, make_pieces
 from .pieces import Tokenizer
 from .settings import Settings
-from .windows import Batch, Windows, group_windows, make_batch, piece_rows
+from .windows import Batch, Windows, make_batch, piece_rows
 
 # The share of passages that show the model some of their marks and capitals, by what they show.
 _HINTS = {"all": 0.05, "a stretch": 0.025, "case": 0.015, "marks": 0.01, "names": 0.02}
@@ -37,7 +37,6 @@ def make_lessons(
     *,
     window: int,
     budget: int,
-    slack: int,
 ) -> Iterator[Lesson]:
     """Each passage is a text with a sentence a line, and the counts to read it with."""
     ids, features, labels, spans = [], [], [], []
@@ -63,10 +62,15 @@ def make_lessons(
     all_features = np.concatenate([*features, pieces.features[-2:]])
     all_labels = np.concatenate([*labels, np.full((2, 4 + CASE_SLOTS), _IGNORED)])
     windows = Windows(*map(np.array, zip(*spans, strict=True)))
-    for group in group_windows(windows, budget, slack=slack):
-        rows = all_labels[piece_rows(group)]
-        targets = (rows[..., 0], rows[..., 1], rows[..., 2], rows[..., 3], rows[..., 4:])
-        yield Lesson(make_batch(all_ids, all_features, group), targets)
+    # Two lengths only: on a CPU, torch compiles kernels anew for each shape that it meets.
+    is_short = windows.length + 2 <= window // 2
+    for chosen, padded in ((is_short, window // 2), (~is_short, window)):
+        members, size = np.flatnonzero(chosen), max(budget // padded, 1)
+        for start in range(0, len(members), size):
+            group = windows.take(members[start : start + size])
+            rows = all_labels[piece_rows(group, padded)]
+            targets = (rows[..., 0], rows[..., 1], rows[..., 2], rows[..., 3], rows[..., 4:])
+            yield Lesson(make_batch(all_ids, all_features, group, padded), targets)
 
 
 def _crop(bounds: NDArray, size: int, rng: np.random.Generator) -> tuple[int, int, bool, bool]:

@@ -56,16 +56,16 @@ def group_windows(windows: Windows, budget: int, *, slack: int) -> Iterator[Wind
         order = order[size:]
 
 
-def piece_rows(windows: Windows) -> NDArray:
+def piece_rows(windows: Windows, padded: int = 0) -> NDArray:
     """For each place in a padded batch its row of `Pieces`: -2 at the start, -1 from the end."""
-    places = np.arange(-1, windows.length.max() + 1)
+    places = np.arange(-1, max(windows.length.max() + 1, padded - 1))
     rows = np.where(places < windows.length[:, None], windows.start[:, None] + places, -1)
     rows[:, 0] = -2
     return rows
 
 
-def make_batch(ids: NDArray, features: NDArray, windows: Windows) -> Batch:
-    rows = piece_rows(windows)
+def make_batch(ids: NDArray, features: NDArray, windows: Windows, padded: int = 0) -> Batch:
+    rows = piece_rows(windows, padded)
     features = features[rows]
     features[:, 0, REAL_START] = windows.real_start
     features[np.arange(len(rows)), windows.length + 1, REAL_END] = windows.real_end
