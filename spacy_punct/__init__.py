@@ -1,0 +1,56 @@
+"""Restore punctuation, sentences and case.
+
+Names are imported on first use, because spaCy and torch take seconds to import and restoring on
+a CPU needs neither.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .errors import ConfigError, InputError, ModelError, PunctError
+    from .files.single import restore_file, restore_string
+    from .runtime.restorer import Restorer
+    from .runtime.stream import Stream
+    from .text.aeda import aeda
+    from .text.result import Result
+    from .text.word import Word
+
+_MODULES = {
+    "ConfigError": "errors",
+    "InputError": "errors",
+    "ModelError": "errors",
+    "PunctError": "errors",
+    "Restorer": "runtime.restorer",
+    "Result": "text.result",
+    "Stream": "runtime.stream",
+    "Word": "text.word",
+    "aeda": "text.aeda",
+    "restore_file": "files.single",
+    "restore_string": "files.single",
+}
+__all__ = [
+    "ConfigError",
+    "InputError",
+    "ModelError",
+    "PunctError",
+    "Restorer",
+    "Result",
+    "Stream",
+    "Word",
+    "aeda",
+    "restore_file",
+    "restore_string",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("spacy-punct")
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_MODULES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

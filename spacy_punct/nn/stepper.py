@@ -47,7 +47,8 @@ class Stepper:
         for optimizer in self._optimizers:
             self._scaler.unscale_(optimizer)
         if settings.grad_clip:
-            nn.utils.clip_grad_norm_(weights, settings.grad_clip, foreach=True)
+            dense = [w for w in weights if w.grad is not None and not w.grad.is_sparse]
+            nn.utils.clip_grad_norm_(dense, settings.grad_clip, foreach=True)
         for optimizer in self._optimizers:
             for group in optimizer.param_groups:
                 group["lr"] = settings.learn_rate * (settings.head_scale if group["head"] else 1)
@@ -80,8 +81,13 @@ class Stepper:
 
     def _build(self, settings: StepSettings) -> None:
         tables = {id(m.weight) for m in self.module.modules() if isinstance(m, nn.Embedding)}
+        sparse = [
+            m.weight for m in self.module.modules() if isinstance(m, nn.Embedding) and m.sparse
+        ]
         matrices, others, heads = [], [], []
         for name, weight in self._trainable().items():
+            if any(weight is table for table in sparse):
+                continue
             if not name.startswith("encoder."):
                 heads.append(weight)
             elif weight.ndim == 2 and id(weight) not in tables:
@@ -99,6 +105,9 @@ class Stepper:
                 groups, betas=settings.betas, eps=settings.eps, weight_decay=0.0, fused=True
             )
         )
+        if sparse:
+            rows = [{"params": sparse, "head": False}]
+            self._optimizers.append(torch.optim.SparseAdam(rows, betas=settings.betas))
         for optimizer, state in zip(self._optimizers, self._saved_states, strict=False):
             optimizer.load_state_dict(state)
         self._saved_states = []

@@ -1,10 +1,13 @@
 """The `punct_rewriter` component, which hands later components the restored text."""
 
 import copy
+from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
+from spacy.util import filter_spans
 
 from ..text.arrays import offsets
 from .extensions import register_extensions, restored_chars, sentence_offsets
@@ -25,6 +28,10 @@ class PunctRewriter:
         new = self._nlp.tokenizer("".join(output))
         if doc.has_annotation("SENT_START"):
             set_sentence_starts(new, moved_to[sentence_offsets(doc)])
+        if doc.ents:
+            new.ents = filter_spans(_move_spans(doc.ents, new, moved_to))
+        for name, group in doc.spans.items():
+            new.spans[name] = _move_spans(group, new, moved_to)
         new.cats = dict(doc.cats)
         new.user_data = {k: copy.copy(v) for k, v in doc.user_data.items() if not _has_offset(k)}
         new._context = doc._context
@@ -39,6 +46,17 @@ class PunctRewriter:
     def __setstate__(self, state: dict[str, Language]) -> None:
         vars(self).update(state)
         register_extensions()
+
+
+def _move_spans(spans: Iterable[Span], new: Doc, moved_to: NDArray) -> list[Span]:
+    """The same words in the new Doc, without a mark that was added after them."""
+    moved = []
+    for span in spans:
+        start, end = moved_to[span.start_char], moved_to[span.end_char] - len(span[-1]._.punct)
+        labels = (span.label, span.kb_id)
+        if found := new.char_span(start, end, *labels, alignment_mode="expand", span_id=span.id):
+            moved.append(found)
+    return moved
 
 
 def _has_offset(key: object) -> bool:

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import srsly
-from thinc.api import Optimizer, Shim, get_current_ops
+from thinc.api import Optimizer, Shim
 
 from ..errors import ConfigError
 from ..runtime.counts import fold_file
 from ..runtime.folder import COUNTS, ModelFolder
 from ..runtime.loading import load_scorer
 from ..runtime.scoring import Scorer
+from .devices import spacy_device
 from .optimizer import step_settings
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ class PunctShim(Shim):
         if self._learner is not None:
             return self._learner.scorer
         if self._scorer is None:
-            self._scorer = load_scorer(self.folder, self._spacy_device())
+            self._scorer = load_scorer(self.folder, spacy_device(self.device))
         return self._scorer
 
     @property
@@ -123,14 +124,5 @@ class PunctShim(Shim):
     def _start_learning(self, folder: ModelFolder, network: "PunctNetwork") -> None:
         from ..runtime.learner import Learner
 
-        self._learner = Learner(folder, network, self._spacy_device(), self._folds)
+        self._learner = Learner(folder, network, spacy_device(self.device), self._folds)
         self._scorer = None
-
-    def _spacy_device(self) -> str:
-        """`spacy.require_gpu()` and `--gpu-id` choose Thinc's ops, which `auto` follows."""
-        ops = get_current_ops()
-        if self.device != "auto" or ops.device_type != "gpu":
-            return self.device
-        from thinc.api import get_torch_default_device
-
-        return str(get_torch_default_device())

@@ -1,6 +1,7 @@
 """From scores to one decision a word: marks and boundaries jointly, then case."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +36,10 @@ class Context(NamedTuple):
     reference_marks: NDArray | None = None
 
 
+def _fits(starts: list[int], ends: list[int], limit: int, first: int, last: int) -> bool:
+    return ends[last] - starts[first] <= limit
+
+
 @dataclass
 class Decider:
     words: Words
@@ -57,7 +62,9 @@ class Decider:
             boundary[: len(self.context.settled)] = self.context.settled
         n_letters = self._find_acronyms(terms)
         if options.max_sentence_chars:
-            cuts = self._cut_long_sentences(log_p, boundary, (label > 0) & ~closed, n_letters, terms)
+            cuts = self._cut_long_sentences(
+                log_p, boundary, (label > 0) & ~closed, n_letters, terms
+            )
             boundary[cuts] = True
             label[cuts] = np.where(self._can_end, log_p[cuts], _ILLEGAL).argmax(axis=1)
         score = np.where(closed, 1, np.exp(log_p[np.arange(len(words)), label]))
@@ -88,7 +95,9 @@ class Decider:
         either = np.array([False, *(mark in AMBIGUOUS for mark in marks)])
         log_p = log_p + [0, *(biases.get(mark, 0) + self.options.bias for mark in marks)]
         if self.context.reference_marks is not None:
-            log_p = _ILLEGAL / 2 * (np.arange(len(can_end)) != self.context.reference_marks[:, None])
+            log_p = (
+                _ILLEGAL / 2 * (np.arange(len(can_end)) != self.context.reference_marks[:, None])
+            )
         pairs = np.empty((len(log_p), 2, len(can_end)))
         goes_on = -np.logaddexp(0, self.scores.boundary) * either
         pairs[:, 0] = log_p + goes_on + _ILLEGAL * (can_end & ~either)
@@ -145,7 +154,9 @@ class Decider:
         words, limit = self.words, self.options.max_sentence_chars or 0
         added = offsets(marked + n_letters)
         last_chunk = words.chunk_start.searchsorted(words.limit) - 1
-        paragraph_start = np.append(0, words.blank_lines)[words.blank_lines.searchsorted(words.start)]
+        paragraph_start = np.append(0, words.blank_lines)[
+            words.blank_lines.searchsorted(words.start)
+        ]
         lead = np.maximum(shift(words.limit, 1), paragraph_start)
         starts = words.chunk_start[words.chunk_start.searchsorted(lead)] + added[:-1]
         # A word that a cut follows gets a mark, if it has none.
@@ -162,8 +173,9 @@ class Decider:
         too_long = ends[lasts] - starts[firsts] > limit
         cuts = []
         for first, last in zip(firsts[too_long].tolist(), lasts[too_long].tolist(), strict=True):
-            columns = (values[first : last + 1].tolist() for values in (starts, ends, costs))
-            cuts += [first + cut for cut in cheapest_cuts(*columns, limit=limit)]
+            span = slice(first, last + 1)
+            fits = partial(_fits, starts[span].tolist(), ends[span].tolist(), limit)
+            cuts += [first + cut for cut in cheapest_cuts(costs[span].tolist(), fits)]
         return cuts
 
     def _allowed_marks(self) -> NDArray:

@@ -29,7 +29,7 @@ class Learner:
         self, folder: ModelFolder, network: PunctNetwork, device: str, folds: Path | None = None
     ) -> None:
         files = {name: data for name, data in folder.files.items() if name not in (WEIGHTS, GRAPH)}
-        self._folder = ModelFolder(folder.settings, files)
+        self.inputs = ModelFolder(folder.settings, files)
         self._network = network
         self._folds = folds
         self._fold_counts: dict[int, Counts] = {}
@@ -49,7 +49,7 @@ class Learner:
 
     def learn(self, passages: Sequence[tuple[str, int | None]], window: int | None = None) -> float:
         """Add the gradient of some passages, each with its fold, and return their mean loss."""
-        settings, backend = self._folder.settings, self.scorer.backend
+        settings, backend = self.inputs.settings, self.scorer.backend
         lessons = list(
             make_lessons(
                 [(text, self._counts_without(fold)) for text, fold in passages],
@@ -75,9 +75,9 @@ class Learner:
         return total
 
     def to_folder(self) -> ModelFolder:
-        settings = self._folder.settings
+        settings = self.inputs.settings
         weights = dump_weights(own_weights(self._network, settings))
-        return ModelFolder(settings, {**self._folder.files, WEIGHTS: weights})
+        return ModelFolder(settings, {**self.inputs.files, WEIGHTS: weights})
 
     def _counts_without(self, fold: int | None) -> Counts | None:
         if fold is None or self._folds is None:

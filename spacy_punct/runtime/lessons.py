@@ -77,7 +77,9 @@ def _crop(bounds: NDArray, size: int, rng: np.random.Generator) -> tuple[int, in
     """A window of whole words at a random place, so that its last word need not take a stop."""
     latest = int(bounds.searchsorted(bounds[-1] - size))
     draw = rng.random()
-    first = 0 if draw < _KEEP_EDGE else latest if draw > 1 - _KEEP_EDGE else rng.integers(latest + 1)
+    first = (
+        0 if draw < _KEEP_EDGE else latest if draw > 1 - _KEEP_EDGE else rng.integers(latest + 1)
+    )
     last = bounds.searchsorted(bounds[first] + size, side="right") - 1
     return bounds[first], bounds[last] - bounds[first], first == 0, last == len(bounds) - 1
 

@@ -28,10 +28,12 @@ def _load_backend(folder: ModelFolder, device: str) -> Backend:
         from .onnx_backend import OnnxBackend
 
         return OnnxBackend(folder.files[GRAPH], load_weights(folder.files[WEIGHTS]))
-    from ..nn.adapter import merge_adapters
-    from .networks import load_network
+    if device == "cpu" and "base" in folder.settings.encoder:
+        from .merged import merged_graph
+        from .onnx_backend import OnnxBackend
+
+        return OnnxBackend(merged_graph(folder), {}, budget=512)
+    from .networks import load_merged_network
     from .torch_backend import TorchBackend
 
-    network = load_network(folder)
-    merge_adapters(network)
-    return TorchBackend(network, device)
+    return TorchBackend(load_merged_network(folder), device)

@@ -32,7 +32,8 @@ class Tally:
         self._marks = marks
         self._counts: dict[str, NDArray] = {}
 
-    def add(self, reference: str, output: str) -> None:
+    def add(self, reference: str, output: str) -> NDArray:
+        """Count one text, and return for each word whether its mark is right."""
         (keys, gold), (output_keys, guess) = self._read(reference), self._read(output)
         if keys != output_keys:
             raise InputError("the restored text does not have the words of its reference")
@@ -42,11 +43,14 @@ class Tally:
         self._count("acronym", gold.acronym, guess.acronym)
         self._count("boundary", gold.boundary, guess.boundary)
         self._count("upper", gold.upper, guess.upper)
+        return np.equal(gold.mark, guess.mark)
 
     def figures(self) -> dict[str, Figures]:
         """Figures between 0 and 1, with "marks" pooling all the marks."""
         result = {}
-        for name in sorted(self._counts, key=lambda n: n in ("marks", "acronym", "boundary", "upper")):
+        for name in sorted(
+            self._counts, key=lambda n: n in ("marks", "acronym", "boundary", "upper")
+        ):
             hits, n_gold, n_guessed = self._counts[name].tolist()
             p, r = hits / max(n_guessed, 1), hits / max(n_gold, 1)
             result[name] = Figures(p, r, 2 * hits / max(n_gold + n_guessed, 1), n_gold)

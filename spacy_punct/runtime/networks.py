@@ -6,7 +6,7 @@ import torch
 from numpy.typing import NDArray
 
 from ..errors import ModelError
-from ..nn.adapter import add_adapters
+from ..nn.adapter import add_adapters, merge_adapters
 from ..nn.encoders import BiLSTMEncoder, Encoder, HuggingFaceEncoder, TransformerEncoder
 from ..nn.network import PunctNetwork
 from .base_model import fetch_base
@@ -44,6 +44,13 @@ def load_network(folder: ModelFolder) -> PunctNetwork:
     if {k: v.shape for k, v in weights.items()} != {k: v.shape for k, v in expected.items()}:
         raise ModelError(f"the model's {WEIGHTS} does not fit its settings")
     network.load_state_dict({k: torch.tensor(v) for k, v in weights.items()}, strict=False)
+    return network
+
+
+def load_merged_network(folder: ModelFolder) -> PunctNetwork:
+    """A network for inference only."""
+    network = load_network(folder)
+    merge_adapters(network)
     return network
 
 

@@ -16,10 +16,11 @@ from .windows import Batch
 class OnnxBackend:
     """The session has no threads of its own, so it survives a fork and never spins idle."""
 
-    budget = 2048
     slack = 48
+    survives_fork = True
 
-    def __init__(self, graph: bytes, weights: dict[str, NDArray]) -> None:
+    def __init__(self, graph: bytes, weights: dict[str, NDArray], *, budget: int = 2048) -> None:
+        self.budget = budget
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4

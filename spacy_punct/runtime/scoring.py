@@ -22,6 +22,7 @@ class Backend(Protocol):
     # The most pieces in a batch, and the most of those that may be padding.
     budget: int
     slack: int
+    survives_fork: bool
 
     def run(self, batches: Iterable[Batch]) -> Iterator[NDArray]:
         """The network's logits for each batch, in order."""

@@ -16,6 +16,8 @@ if hasattr(os, "register_at_fork"):
 
 
 class TorchBackend:
+    survives_fork = False
+
     def __init__(
         self, network: PunctNetwork, device: str, dtype: torch.dtype | None = None
     ) -> None:

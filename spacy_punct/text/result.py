@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import chars
 from .arrays import shift
+from .view import render_fragment
+from .word import Word
 
 # One row for each run of characters between white space.
 ROW = np.dtype(
@@ -22,23 +23,6 @@ ROW = np.dtype(
         ("ends_sentence", bool),
     ]
 )
-
-
-class Word(NamedTuple):
-    """A run of characters between white space, at `start:end` in the input."""
-
-    text: str
-    start: int
-    end: int
-    # The word with its case and any acronym periods.
-    cased: str
-    # The mark added after it, or "".
-    punct: str
-    # The model's probability for that mark, or for having none.
-    score: float
-    ends_sentence: bool
-    # The model's probability for the case of the word's most doubtful letter.
-    case_score: float = 1.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,10 +40,17 @@ class Result:
     def __repr__(self) -> str:
         return f"Result({self.text!r})"
 
+    def _repr_html_(self) -> str:
+        return render_fragment([(None, self.source, self.words)])
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Result):
             return NotImplemented
-        return (self.source, self.text, self.sentences) == (other.source, other.text, other.sentences)
+        return (self.source, self.text, self.sentences) == (
+            other.source,
+            other.text,
+            other.sentences,
+        )
 
     def __hash__(self) -> int:
         return hash((self.source, self.text))

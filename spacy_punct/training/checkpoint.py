@@ -4,7 +4,7 @@ import pickle
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from spacy.language import Language
 from spacy.util import registry
@@ -12,6 +12,11 @@ from spacy.util import registry
 from ..errors import ConfigError
 from ..pipeline.punct import Punct
 from ..runtime.atomic import atomic_path
+from ..runtime.folder import sha256
+from .documents import find_files
+
+if TYPE_CHECKING:
+    from ..runtime.learner import Learner
 
 FORMAT_VERSION = 1
 
@@ -36,30 +41,46 @@ def steps_left(total_steps: int, checkpoint: Path | None = None) -> int:
 
 @registry.callbacks("spacy_punct.checkpoint.v1")
 def make_checkpointer(
-    path: Path | None, seconds: float = 120.0
+    path: Path | None, total_steps: int, corpus: Path | None = None, seconds: float = 120.0
 ) -> Callable[[Language, dict[str, Any]], None]:
-    """For `training.before_update`: load the checkpoint first, and then renew it regularly."""
+    """For `training.before_update`: load the checkpoint first, and then renew it regularly.
+
+    A finished run renames it to `*.finished`, so that the next run starts anew.
+    """
     saved_at = time.monotonic()
 
     def before_update(nlp: Language, info: dict[str, Any]) -> None:
         nonlocal saved_at
         if path is None:
             return
-        if info["step"] == 0 and Path(path).exists():
-            _load(_find_punct(nlp), Path(path))
+        file, learner = Path(path), _find_punct(nlp).shim.learner
+        if info["step"] == 0 and file.exists():
+            _load(learner, file, _identity(learner, corpus))
+        elif learner.stepper.n_steps >= total_steps:
+            _save(learner, file.with_suffix(".finished"), _identity(learner, corpus))
+            file.unlink(missing_ok=True)
         elif time.monotonic() - saved_at >= seconds:
-            save_checkpoint(_find_punct(nlp), Path(path))
+            _save(learner, file, _identity(learner, corpus))
             saved_at = time.monotonic()
 
     return before_update
 
 
-def save_checkpoint(punct: Punct, path: Path) -> None:
+def _identity(learner: "Learner", corpus: Path | None) -> str:
+    """What must be the same for a run to go on: the vocabulary, the counts and the corpus."""
+    files = (
+        [(file.name, file.stat().st_size) for file in find_files(Path(corpus))] if corpus else []
+    )
+    inputs = sorted((name, sha256(data)) for name, data in learner.inputs.files.items())
+    return sha256(repr((files, inputs)).encode())
+
+
+def _save(learner: "Learner", path: Path, identity: str) -> None:
     import torch
 
-    learner = punct.shim.learner
     state = {
         "format": FORMAT_VERSION,
+        "identity": identity,
         "stepper": learner.stepper.state_dict(),
         "n_examples": learner.n_examples,
         "random": torch.get_rng_state(),
@@ -68,11 +89,13 @@ def save_checkpoint(punct: Punct, path: Path) -> None:
         torch.save(state, file)
 
 
-def _load(punct: Punct, path: Path) -> None:
+def _load(learner: "Learner", path: Path, identity: str) -> None:
     import torch
 
-    learner, state = punct.shim.learner, _read(path, mmap=False)
+    state = _read(path, mmap=False)
     try:
+        if state["identity"] != identity:
+            raise ValueError("it was trained on another corpus")
         learner.stepper.load_state_dict(state["stepper"])
     except ValueError as error:
         raise ConfigError(f"cannot resume from {path}: {error}. Delete it to start anew") from error

@@ -54,7 +54,9 @@ _EVENTS = sorted({e for odds in (_WORD_ODDS, _PAIR_ODDS) for pair in odds.values
 def count_corpus(corpus: Path, output: Path, *, min_pair_count: int = 2) -> Counts:
     """Write the corpus's counts, and for training one more file without each fold."""
     blocks = [_observe(text, fold) for text, fold in _blocks(corpus)]
-    hashes, pair_hashes, events, masks, folds, has_next = map(np.concatenate, zip(*blocks, strict=True))
+    hashes, pair_hashes, events, masks, folds, has_next = map(
+        np.concatenate, zip(*blocks, strict=True)
+    )
     del blocks
     words = _tables(hashes, events, folds, _WORD_ODDS, WORD_COLUMNS, 1)
     pairs = _tables(

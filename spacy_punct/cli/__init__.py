@@ -1,0 +1,43 @@
+"""The `spacy-punct` command. Commands import what they need when they run, to start quickly."""
+
+import os
+import sys
+
+import typer
+
+from ..errors import PunctError
+from . import assemble, augment, convert, evaluate, export, init, prepare, report, restore, rewrite
+
+app = typer.Typer(
+    help="Restore punctuation, sentences and case, and train text classifiers.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    restore.restore,
+    init.init,
+    prepare.prepare,
+    evaluate.evaluate,
+    export.export,
+    augment.augment,
+    convert.convert,
+    rewrite.rewrite,
+    report.report,
+    assemble.assemble,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="spacy-punct")
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would try to flush again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except PunctError as error:
+        sys.exit(f"spacy-punct: {error}")
+    except OSError as error:
+        sys.exit(f"spacy-punct: {error.filename or 'error'}: {error.strerror or error}")

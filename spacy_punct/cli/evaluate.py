@@ -1,0 +1,47 @@
+"""`spacy-punct evaluate`"""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from . import common
+
+
+def evaluate(
+    references: Annotated[Path, Argument(help="Punctuated text, with blank lines between texts.")],
+    model: common.Model = "fast",
+    sentence_lines: Annotated[
+        bool, Option("--sentence-lines", help="Each line is one sentence, not a paragraph.")
+    ] = False,
+    shuffle: Annotated[
+        int, Option(min=0, help="Build texts of this many random sentences (published test: 10).")
+    ] = 0,
+    seed: int = 0,
+    output: Annotated[Path | None, Option("--output", "-o", help="Also write JSON here.")] = None,
+    device: common.Device = "auto",
+) -> None:
+    """Strip punctuated text, restore it, and report precision, recall and F1."""
+    from ..runtime.atomic import write_bytes
+    from ..runtime.restorer import Restorer
+    from ..training import evaluation
+    from ..training.references import read_references
+
+    texts = read_references(references, sentence_lines=sentence_lines, shuffle=shuffle, seed=seed)
+    report = evaluation.evaluate(Restorer(model, device=device).engine, texts)
+    sections = {"predicted": report.predicted, "given_marks": report.given_marks}
+    titles = ("With predicted punctuation", "With reference punctuation")
+    for title, rows in zip(titles, sections.values(), strict=True):
+        print(f"{title:28}{'P':>7}{'R':>7}{'F1':>7}{'support':>9}")
+        for name, (p, r, f, support) in rows.items():
+            print(f"  {name:26}{100 * p:7.1f}{100 * r:7.1f}{100 * f:7.1f}{support:9}")
+    print(
+        f"Expected calibration error: {report.calibration_error:.3f} over all words, "
+        f"{report.calibration_error_of_marks:.3f} over added marks"
+    )
+    if output is not None:
+        tables = {
+            key: {n: row._asdict() for n, row in rows.items()} for key, rows in sections.items()
+        }
+        write_bytes(output, json.dumps(vars(report) | tables, indent=2).encode())

@@ -1,0 +1,1 @@
+"""Restore transcript files and folders: the formats and a `Restorer`, put together."""

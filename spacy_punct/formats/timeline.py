@@ -1,0 +1,81 @@
+"""A restored script as sentences of words with times and speakers, which conversions start from."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..text.result import Result
+from ..text.word import Word
+from .script import Script
+
+
+class TimedWord(NamedTuple):
+    word: Word
+    # Seconds. Within a cue or segment they are shared out by characters.
+    start: float | None
+    end: float | None
+
+    @property
+    def text(self) -> str:
+        return self.word.cased + self.word.punct
+
+
+class Sentence(NamedTuple):
+    words: list[TimedWord]
+    speaker: str | None
+    # Which script it is in, and which of that script's turns.
+    script: int
+    turn: int
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, (word.text for word in self.words)))
+
+    @property
+    def start(self) -> float | None:
+        return next((word.start for word in self.words if word.start is not None), None)
+
+    @property
+    def end(self) -> float | None:
+        return next((word.end for word in self.words[::-1] if word.end is not None), None)
+
+
+def make_sentences(scripts: Sequence[Script], results: Sequence[Result]) -> list[Sentence]:
+    """The sentences in order. Those of a recording's channels are merged by time."""
+    sentences = []
+    for number, (script, result) in enumerate(zip(scripts, results, strict=True)):
+        turns = np.searchsorted(
+            [turn.start for turn in script.turns], result.rows["start"], "right"
+        )
+        words: list[TimedWord] = []
+        for word, turn in zip(_time_words(script, result), (turns - 1).tolist(), strict=True):
+            words.append(word)
+            if word.word.ends_sentence:
+                sentences.append(Sentence(words, script.turns[turn].speaker, number, turn))
+                words = []
+    order = {script.name: n for n, script in reversed(list(enumerate(scripts)))}
+    if len(order) < len(scripts) and all(sentence.start is not None for sentence in sentences):
+        sentences.sort(key=lambda s: (order[scripts[s.script].name], s.start))
+    return sentences
+
+
+def _time_words(script: Script, result: Result) -> list[TimedWord]:
+    if not script.timings:
+        return [TimedWord(word, None, None) for word in result.words]
+    first, last, start, end = np.array([(*t.span, t.start, t.end) for t in script.timings]).T
+
+    def times(offsets: np.ndarray, chars: np.ndarray) -> list[float | None]:
+        """The time at each offset, by the timing that holds the character at `chars`."""
+        row = first.searchsorted(chars, side="right") - 1
+        is_timed = (row >= 0) & (chars < last[row])
+        values = start[row] + (end - start)[row] * (offsets - first[row]) / (last - first)[row]
+        return [
+            round(v, 3) if ok else None for v, ok in zip(values.tolist(), is_timed, strict=True)
+        ]
+
+    starts, ends = result.rows["start"], result.rows["end"]
+    # A mark that a recogniser lists as an item of its own has no time: use its word's end.
+    row = np.maximum(first.searchsorted(ends - 1, side="right") - 1, 0)
+    ends = np.where(last[row] > starts, np.minimum(ends, last[row]), ends)
+    return list(map(TimedWord, result.words, times(starts, starts), times(ends, ends - 1)))

@@ -1,0 +1,88 @@
+"""Vosk results: one, a list of them, or objects printed one after another."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+
+from ..errors import InputError
+from .json_script import JsonScript
+from .json_source import JsonObject, objects, parse_records, string, time
+from .script import Transcript
+
+_OWN_KEYS = {"result", "partial", "alternatives"}
+# No result of a live recogniser comes near this size.
+_MAX_LIVE_CHARS = 1_000_000
+_STRING_OR_BRACE = re.compile(r'"(?:[^"\\]|\\.)*+("?)|[{}]', re.DOTALL)
+_LIST_SYNTAX = re.compile(r"\A(\s*)[\[,]")
+
+
+def is_vosk(raw: str, records: list[JsonObject]) -> bool:
+    if any(_OWN_KEYS & set(record) for record in records):
+        return all((_OWN_KEYS | {"text"}) & set(record) for record in records)
+    # Without word times, only its indentation tells Vosk's output from JSON Lines.
+    is_indented = bool(re.match(r"\s*\{[ \t]*[\r\n]", raw))
+    return is_indented and all(set(record) == {"text"} for record in records)
+
+
+def read_vosk(raw: str, records: list[JsonObject]) -> Transcript:
+    """Final results are restored, with context across them. Partial ones stay as they are."""
+    script = JsonScript(raw)
+    for final in _finals(raw, records):
+        start, words = script.length, objects(raw, final, "result")
+        for word in words:
+            times = (time(raw, word, key) for key in ("start", "end"))
+            script.add_string(string(raw, word, "word"), *times)
+        if words:
+            script.add_repeat([final.get("text")], start, script.length)
+        elif "text" in final or "result" not in final:
+            script.add_string(string(raw, final, "text"), None, None)
+    return Transcript(raw, [script], script.patches)
+
+
+def live_texts(chunks: Iterable[str]) -> Iterator[str]:
+    """The text of each final result, as soon as its closing brace has arrived."""
+    pending, n_lines = "", 0
+    for chunk in chunks:
+        pending += chunk
+        while end := _object_end(pending):
+            raw, pending = _LIST_SYNTAX.sub(r"\1", pending[:end]), pending[end:]
+            try:
+                texts = [_text(raw, final) for final in _finals(raw, parse_records(raw))]
+            except InputError as error:
+                problem = re.sub(
+                    r"^line (\d+)", lambda m: f"line {int(m[1]) + n_lines}", str(error)
+                )
+                raise InputError(problem) from None
+            n_lines += raw.count("\n")
+            yield from filter(None, texts)
+        if len(pending) > _MAX_LIVE_CHARS:
+            raise InputError(f"line {n_lines + 1}: a Vosk result that does not end")
+    if pending.strip("], \t\r\n"):
+        start = json.dumps(pending.strip()[:30])
+        raise InputError(f"line {n_lines + 1}: the input ends inside a Vosk result, at {start}")
+
+
+def _finals(raw: str, records: list[JsonObject]) -> Iterator[JsonObject]:
+    for record in records:
+        if "alternatives" in record:
+            yield from objects(raw, record, "alternatives")[:1]
+        elif "partial" not in record:
+            yield record
+
+
+def _text(raw: str, final: JsonObject) -> str:
+    if "text" not in final and (words := objects(raw, final, "result")):
+        return " ".join(string(raw, word, "word") for word in words)
+    return string(raw, final, "text").strip()
+
+
+def _object_end(text: str) -> int:
+    """Where the first object ends, or 0 if it has not yet."""
+    depth = 0
+    for token in _STRING_OR_BRACE.finditer(text):
+        if token[1] == "":
+            break
+        depth += {"{": 1, "}": -1}.get(token[0], 0)
+        if token[0] == "}" and depth <= 0:
+            return token.end()
+    return 0

@@ -1,0 +1,73 @@
+"""`Restorer`: restoring without a spaCy pipeline."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from ..text.result import Result
+from .devices import check_device
+from .engine import Engine
+from .folder import MANIFEST, ModelFolder, sha256
+from .loading import load_scorer
+from .options import PARTS, Options
+from .stream import DEFAULT_LOOKAHEAD, Stream
+
+
+class Restorer:
+    """Adds marks, case and sentence boundaries to text, and changes nothing else.
+
+    model: "fast", "accurate", or the path of a model folder or of a saved pipeline.
+    device: "auto", "cpu", "cuda" or "mps".
+    glossary: names and terms, written as they should appear.
+    restore: which of "marks", "case" and "boundaries" to apply.
+    marks: the marks that may be added. A suppressed "?" becomes ".".
+    bias: above 0 for more marks, below for fewer. 1 is a clear change.
+    max_sentence_chars: cut longer sentences at their likeliest places.
+    overwrite: discard the input's own marks and capitals.
+    """
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] = "fast",
+        *,
+        device: str = "auto",
+        glossary: Sequence[str] = (),
+        restore: Sequence[str] = PARTS,
+        marks: Sequence[str] | None = None,
+        bias: float = 0.0,
+        max_sentence_chars: int | None = None,
+        overwrite: bool = False,
+    ) -> None:
+        options = Options(glossary, restore, marks, bias, max_sentence_chars, overwrite)
+        self._start(check_device(device), options, ModelFolder.read(model))
+
+    def __call__(self, text: str) -> Result:
+        return next(self.engine.restore_texts([text]))
+
+    def pipe(self, texts: Iterable[str]) -> Iterator[Result]:
+        """A result for each text, in order. Many short texts go much faster this way."""
+        if isinstance(texts, str):
+            raise TypeError("pipe() takes many texts: call the Restorer itself for one")
+        return self.engine.restore_texts(texts)
+
+    def parts(self, chunks: Iterable[str]) -> Iterator[Result]:
+        """Restore one text of any length, read in chunks, as consecutive runs of sentences."""
+        return self.engine.restore_parts(chunks)
+
+    def stream(self, lookahead: int = DEFAULT_LOOKAHEAD) -> Stream:
+        """Restore live speech, committing each word once `lookahead` more have arrived."""
+        return Stream(self.engine, lookahead)
+
+    def fingerprint(self) -> str:
+        """A string that differs between two restorers whose results could differ."""
+        return sha256(self._folder.to_files()[MANIFEST] + repr(self.engine.options).encode())
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._device, self.engine.options, self._folder
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._start(*state)
+
+    def _start(self, device: str, options: Options, folder: ModelFolder) -> None:
+        self._device, self._folder = device, folder
+        self.engine = Engine(load_scorer(folder, device), options)

@@ -1,0 +1,20 @@
+"""One word of a result."""
+
+from typing import NamedTuple
+
+
+class Word(NamedTuple):
+    """A run of characters between white space, at `start:end` in the input."""
+
+    text: str
+    start: int
+    end: int
+    # The word with its case and any acronym periods.
+    cased: str
+    # The mark added after it, or "".
+    punct: str
+    # The model's probability for that mark, or for having none.
+    score: float
+    ends_sentence: bool
+    # The model's probability for the case of the word's most doubtful letter.
+    case_score: float = 1.0

@@ -1,0 +1,125 @@
+"""AEDA as a spaCy augmenter, which keeps an Example's annotations valid."""
+
+import copy
+import random
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from spacy.language import Language
+from spacy.symbols import PUNCT
+from spacy.tokens import Doc, Span, SpanGroup
+from spacy.training import Example
+from spacy.util import registry
+
+from ..text.aeda import AEDA_MARKS, Aeda
+
+Augmenter = Callable[[Language, Example], Iterator[Example]]
+
+_ATTRS = "NORM LEMMA MORPH TAG POS DEP HEAD SENT_START ENT_IOB ENT_TYPE ENT_KB_ID ENT_ID".split()
+_NORM, _POS, _DEP, _HEAD, _SENT_START, _IOB = map(
+    _ATTRS.index, ("NORM", "POS", "DEP", "HEAD", "SENT_START", "ENT_IOB")
+)
+_OUTSIDE = 2
+
+
+@registry.augmenters("spacy_punct.aeda.v1")
+def make_aeda_augmenter(
+    ratio: float = 0.3,
+    marks: Sequence[str] | str = AEDA_MARKS,
+    level: float = 1.0,
+    copies: int = 1,
+    keep_original: bool = True,
+    seed: int | None = 0,
+) -> Augmenter:
+    """Its generator lives as long as it does, so each epoch draws fresh marks."""
+    settings = Aeda(ratio, tuple(marks), level, copies, keep_original)
+    rng = random.Random(seed)
+
+    def augment(nlp: Language, example: Example) -> Iterator[Example]:
+        for is_augmented in settings.plan(rng):
+            yield augment_example(nlp, example, settings, rng) if is_augmented else example
+
+    return augment
+
+
+def augment_example(nlp: Language, example: Example, settings: Aeda, rng: random.Random) -> Example:
+    reference, predicted = example.reference, example.predicted
+    text = reference.text
+    is_same_text = predicted.text == text
+    barred = _barred_offsets(reference) | (_barred_offsets(predicted) if is_same_text else set())
+    marks = settings.draw(text, rng, barred)
+    new = _insert(reference, marks)
+    return Example(_insert(predicted, marks) if is_same_text else nlp.make_doc(new.text), new)
+
+
+def _barred_offsets(doc: Doc) -> set[int]:
+    """The offsets inside an entity, a span or a token that holds white space."""
+    spans = [*doc.ents, *(span for group in doc.spans.values() for span in group)]
+    edges = [(span.start_char, span.end_char) for span in spans if len(span)]
+    edges += [(t.idx, t.idx + len(t)) for t in doc if len(t) > 1 and t.text.split() != [t.text]]
+    return {offset for start, end in edges for offset in range(start + 1, end)}
+
+
+def _insert(doc: Doc, marks: dict[int, str]) -> Doc:
+    """A copy of the Doc with each mark as a token, before the token at its offset."""
+    words, spaces, old_rows, mark_rows = [], [], [], []
+    for token in doc:
+        if token.idx in marks:
+            mark_rows.append(len(words))
+            words.append(marks[token.idx])
+            spaces.append(True)
+        old_rows.append(len(words))
+        words.append(token.text)
+        spaces.append(bool(token.whitespace_))
+    new = Doc(doc.vocab, words=words, spaces=spaces)
+    if words:
+        _copy_token_attributes(doc, new, np.array(old_rows), np.array(mark_rows, dtype=np.int64))
+    starts = [*old_rows, len(words)]
+    for name, group in doc.spans.items():
+        spans = [
+            Span(
+                new,
+                starts[s.start],
+                starts[s.end - 1] + 1 if len(s) else starts[s.start],
+                s.label,
+                kb_id=s.kb_id,
+                span_id=s.id,
+            )
+            for s in group
+        ]
+        new.spans[name] = SpanGroup(new, name=name, attrs=copy.deepcopy(group.attrs), spans=spans)
+    new.cats = dict(doc.cats)
+    new.user_data = {_move_key(k, marks): copy.deepcopy(v) for k, v in doc.user_data.items()}
+    return new
+
+
+def _copy_token_attributes(doc: Doc, new: Doc, old_rows: np.ndarray, marks: np.ndarray) -> None:
+    """A mark hangs on the token before it, and so stays in that token's sentence."""
+    old = doc.to_array(_ATTRS).view(np.int64)
+    table = np.zeros((len(new), len(_ATTRS)), dtype=np.int64)
+    table[old_rows] = old
+    table[old_rows, _HEAD] = old_rows[np.arange(len(doc)) + old[:, _HEAD]] - old_rows
+    anchors = np.where(marks > 0, marks - 1, 1)
+    table[marks, _POS] = np.where(table[anchors, _POS], PUNCT, 0)
+    table[marks, _IOB] = np.where(table[marks + 1, _IOB], _OUTSIDE, 0)
+    attached = table[anchors, _DEP] != 0
+    table[marks, _DEP] = attached * np.uint64(new.vocab.strings.add("punct")).astype(np.int64)
+    table[marks, _HEAD] = attached * (anchors - marks)
+    has_sentences = old[1:, _SENT_START].any()
+    table[marks, _SENT_START] = -1 * has_sentences
+    if len(marks) and marks[0] == 0:
+        table[:2, _SENT_START] = 1, -1 * has_sentences
+    # spaCy takes sentences from the parse if there is one, and refuses to be given both.
+    unused = [_SENT_START] if doc.has_annotation("DEP") else [_HEAD, _DEP]
+    columns = [column for column in range(len(_ATTRS)) if column not in unused]
+    new.from_array([_ATTRS[c] for c in columns], table[:, columns].copy().view(np.uint64))
+
+
+def _move_key(key: object, marks: dict[int, str]) -> object:
+    """The key of a token's or a span's extension holds its offsets."""
+    if not (isinstance(key, tuple) and len(key) >= 4 and key[0] == "._." and key[2] is not None):
+        return key
+    offsets, added = list(marks), np.cumsum([0, *(len(m) + 1 for m in marks.values())]).tolist()
+    end = None if key[3] is None else key[3] + added[bisect_left(offsets, key[3])]
+    return (*key[:2], key[2] + added[bisect_right(offsets, key[2])], end, *key[4:])

@@ -1,0 +1,88 @@
+"""The registered reader, labels and schedule that give each epoch fresh marks and order.
+
+With `max_epochs >= 0` spaCy runs an augmenter once and reuses its output. With -1 it runs it each
+epoch, but no longer shuffles, finds the labels or counts epochs. These functions do.
+"""
+
+import math
+import random
+from collections.abc import Callable, Iterator
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.training import Example
+from spacy.util import registry
+from spacy.vocab import Vocab
+
+from ..errors import ConfigError
+from .augmenter import Augmenter
+from .docbins import read_docs
+
+
+@registry.readers("spacy_punct.ShuffledCorpus.v1")
+def make_shuffled_corpus(
+    path: Path | None, augmenter: Augmenter | None = None, repeats: int = 1, seed: int = 0
+) -> Callable[[Language], Iterator[Example]]:
+    """Each call is an epoch: `repeats` passes over the examples, augmented and then shuffled."""
+    file, rng = _required(path), random.Random(seed)
+    originals: list[Example] = []
+
+    def read(nlp: Language) -> Iterator[Example]:
+        if not originals or originals[0].x.vocab is not nlp.vocab:
+            originals[:] = [Example(nlp.make_doc(d.text), d) for d in read_docs(file, nlp.vocab)]
+        epoch = originals * repeats
+        if augmenter is not None:
+            epoch = [version for example in epoch for version in augmenter(nlp, example)]
+        rng.shuffle(epoch)
+        return iter(epoch)
+
+    return read
+
+
+@registry.misc("spacy_punct.corpus_labels.v1")
+def corpus_labels(path: Path | None) -> list[str]:
+    return sorted({label for doc in read_docs(_required(path), Vocab()) for label in doc.cats})
+
+
+@registry.misc("spacy_punct.epoch_steps.v1")
+def epoch_steps(path: Path | None, batch_size: int, epochs: int = 1, versions: int = 1) -> int:
+    """The steps in some epochs, where each example occurs in `versions` versions."""
+    n_examples = sum(1 for _ in read_docs(_required(path), Vocab()))
+    return epochs * math.ceil(n_examples * versions / batch_size)
+
+
+@registry.schedules("spacy_punct.one_cycle.v1")
+def one_cycle(peak: float, total_steps: int, rising_share: float = 0.25) -> Iterator[float]:
+    """Rise along a cosine from a 25th of the peak, and fall along another to nearly 0."""
+    turn = max(rising_share * total_steps, 1)
+    for step in count():
+        if step < turn:
+            low, phase = peak / 25, step / turn
+        else:
+            low, phase = peak / 1e5, 1 - min((step - turn) / max(total_steps - turn, 1), 1)
+        yield low + (peak - low) * (1 - math.cos(math.pi * phase)) / 2
+
+
+@registry.callbacks("spacy_punct.cpu_bfloat16.v1")
+def make_cpu_bfloat16() -> Callable[[Language, dict[str, Any]], None]:
+    """For `training.before_update`: let torch multiply float32 matrices in bfloat16, where the
+    CPU has it. spacy-transformers has mixed precision only on a GPU."""
+
+    def before_update(nlp: Language, info: dict[str, Any]) -> None:
+        if info["step"] == 0:
+            import torch
+
+            from ..nn.precision import fast_dtype
+
+            if fast_dtype(torch.device("cpu")) == torch.bfloat16:
+                torch.backends.mkldnn.matmul.fp32_precision = "bf16"  # type: ignore[attr-defined]
+
+    return before_update
+
+
+def _required(path: Path | None) -> Path:
+    if path is None:
+        raise ConfigError("no corpus is set: pass --paths.train and --paths.dev")
+    return Path(path)

@@ -1,0 +1,116 @@
+"""The Thinc shim around TextCNN: its vocabulary, optimizer and storage."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import srsly
+import torch
+from numpy.typing import NDArray
+from spacy.tokens import Doc
+from thinc.api import Optimizer, Shim
+
+from ..errors import ConfigError, ModelError
+from ..nn.stepper import Stepper
+from ..nn.textcnn import TextCNN
+from ..pipeline.devices import spacy_device
+from ..pipeline.optimizer import step_settings
+from ..runtime.devices import resolve_device
+from ..runtime.weights import dump_weights, load_weights
+
+FORMAT_VERSION = 1
+
+
+class TextCNNShim(Shim):
+    """A word gets its row when training first meets it, because spaCy shows `initialize` only
+    100 examples. It starts from its vector if the pipeline has vectors of the same width."""
+
+    def __init__(
+        self, shape: dict[str, Any], *, exclusive: bool, lower: bool, max_words: int, device: str
+    ) -> None:
+        super().__init__(None)
+        self._shape, self._exclusive, self._max_words = shape, exclusive, max_words
+        self._attribute, self._device = "LOWER" if lower else "ORTH", device
+        self._rows: dict[int, int] = {}
+        self._stepper: Stepper | None = None
+
+    def initialize(self, n_labels: int, n_rows: int | None = None) -> None:
+        self._model = TextCNN(
+            n_rows=n_rows or self._max_words + 1, n_labels=n_labels, **self._shape
+        )
+        device = resolve_device(spacy_device(self._device), try_mps=False)
+        self._stepper = Stepper(self._model, torch.device(device))
+        self._rows = {}
+
+    def __call__(self, inputs: list[Doc], is_train: bool) -> tuple[NDArray, Callable[..., Any]]:
+        if self._stepper is None:
+            raise ConfigError("this TextCNN is untrained: call nlp.initialize() first")
+        if is_train and self._model.embed.num_embeddings <= self._max_words:
+            self._make_room()
+        stepper = self._stepper
+        keys = [doc.to_array(self._attribute).tolist() if len(doc) else [] for doc in inputs]
+        if is_train:
+            self._learn_words(inputs, keys)
+        ids = torch.tensor(
+            [self._rows.get(key, 0) for text in keys for key in text], dtype=torch.long
+        )
+        lengths = torch.tensor(list(map(len, keys)), dtype=torch.long)
+        with torch.set_grad_enabled(is_train):
+            logits = self._model.train(is_train)(ids.to(stepper.device), lengths.to(stepper.device))
+        scores = logits.softmax(dim=1) if self._exclusive else logits.sigmoid()
+
+        def backprop(gradient: NDArray) -> list[Doc]:
+            # spaCy passes scores less truths: the gradient of cross-entropy at the logits.
+            stepper.backward((logits * torch.tensor(gradient, device=logits.device)).sum())
+            return []
+
+        return scores.detach().cpu().numpy(), backprop
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        if self._stepper is not None:
+            self._stepper.step(step_settings(optimizer, self._stepper.n_steps))
+
+    def to_device(self, device_type: str, device_id: int) -> None:
+        self._device = f"cuda:{device_id}" if device_type == "gpu" else "cpu"
+        self.from_bytes(self.to_bytes())
+
+    def to_bytes(self) -> bytes:
+        message: dict[str, Any] = {"format": FORMAT_VERSION}
+        if self._model is not None:
+            weights = {k: v.cpu().numpy() for k, v in self._model.state_dict().items()}
+            weights["embed.weight"] = weights["embed.weight"][: len(self._rows) + 1]
+            words = np.array(list(self._rows), dtype="<u8").tobytes()
+            message |= {"words": words, "weights": dump_weights(weights)}
+        data: bytes = srsly.msgpack_dumps(message)
+        return data
+
+    def from_bytes(self, data: bytes) -> "TextCNNShim":
+        message = srsly.msgpack_loads(data)
+        if message["format"] > FORMAT_VERSION:
+            raise ModelError("this TextCNN was saved by a later version: upgrade spacy-punct")
+        if "weights" in message:
+            weights = {k: torch.tensor(v) for k, v in load_weights(message["weights"]).items()}
+            with torch.random.fork_rng(devices=[]):
+                self.initialize(len(weights["out.bias"]), len(weights["embed.weight"]))
+            self._model.load_state_dict(weights)
+            words = np.frombuffer(message["words"], dtype="<u8").tolist()
+            self._rows = {key: row for row, key in enumerate(words, 1)}
+        return self
+
+    def _make_room(self) -> None:
+        """A loaded model holds only the rows in use, and further training needs the rest."""
+        weights, rows = self._model.state_dict(), self._rows
+        self.initialize(len(weights["out.bias"]))
+        table = weights.pop("embed.weight")
+        self._model.embed.weight.data[: len(table)] = table
+        self._model.load_state_dict(weights, strict=False)
+        self._rows = rows
+
+    def _learn_words(self, docs: list[Doc], keys: list[list[int]]) -> None:
+        table = self._model.embed.weight.data
+        for doc, text in zip(docs, keys, strict=True):
+            for key in text:
+                if key not in self._rows and len(self._rows) < self._max_words:
+                    row = self._rows[key] = len(self._rows) + 1
+                    if doc.vocab.vectors_length == table.shape[1] and doc.vocab.has_vector(key):
+                        table[row] = torch.as_tensor(doc.vocab.get_vector(key))

@@ -1,0 +1,64 @@
+"""Fit a model's temperature and decision biases on dev text."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..runtime.decide import Context, Decider
+from ..runtime.options import Options
+from ..runtime.scoring import Scorer
+from ..runtime.settings import Calibration
+from ..text.labels import read_labels
+from ..text.words import Words
+
+_TEMPERATURES = np.arange(70, 151, 5) / 100
+_BIASES = np.arange(-4, 11) / 5
+# A rare mark's bias would fit noise, so it moves only for a gain that outweighs this.
+_PRICE_OF_BIAS = 0.001
+
+
+def calibrate(scorer: Scorer, references: Sequence[str]) -> Calibration:
+    """Each reference is a text with a sentence a line."""
+    marks = scorer.settings.marks
+    gold = read_labels(Words("\n\n".join(references)), marks)
+    words = Words("\n\n".join(" ".join(Words(text).keys()) for text in references))
+    scores = scorer(words)
+    labels = np.array([0, *map(ord, marks)])[gold.mark]
+
+    def likelihood(temperature: float) -> float:
+        logits = scores.marks / temperature
+        chosen = logits[np.arange(len(words)), gold.mark]
+        return float((chosen - np.logaddexp.reduce(logits, axis=1)).mean())
+
+    def quality(calibration: Calibration) -> float:
+        settings = replace(scorer.settings, calibration=calibration)
+        decided = Decider(words, scores, settings, Options(), Context())()
+        # References differ on the period of "Mr.", so only periods that end a sentence count.
+        guess = np.where(decided.boundary & (decided.mark == 0), ord("."), decided.mark)
+        guess = guess * (decided.boundary | (guess != ord(".")))
+        truth = labels * (gold.boundary | (labels != ord(".")))
+        each_mark = np.mean([_f1(truth == ord(mark), guess == ord(mark)) for mark in marks])
+        price = sum(bias**2 for bias in (*calibration.mark_bias.values(), calibration.case_bias))
+        return float(
+            _f1(truth, guess)
+            + 0.3 * (each_mark + _f1(gold.boundary, decided.boundary))
+            + _f1(gold.upper, decided.upper)
+            - _PRICE_OF_BIAS * price
+        )
+
+    best = Calibration(_best(_TEMPERATURES, likelihood), dict.fromkeys(marks, 0.0))
+    for mark in [*marks, *marks]:
+        options = {b: replace(best, mark_bias=best.mark_bias | {mark: b}) for b in _BIASES.tolist()}
+        best = max(options.values(), key=quality)
+    return max((replace(best, case_bias=bias) for bias in _BIASES.tolist()), key=quality)
+
+
+def _best(values: NDArray, score: Callable[[float], float]) -> float:
+    return float(max(values.tolist(), key=score))
+
+
+def _f1(truth: NDArray, guess: NDArray) -> float:
+    hits = np.count_nonzero((truth == guess) & (truth > 0))
+    return float(2 * hits / max(np.count_nonzero(truth) + np.count_nonzero(guess), 1))

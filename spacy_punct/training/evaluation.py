@@ -1,0 +1,54 @@
+"""Measure a model on reference texts."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..runtime.decide import Context, Decider
+from ..runtime.engine import Engine
+from ..runtime.metrics import Figures, Tally, as_lines
+from ..text.labels import read_labels
+from ..text.words import Words
+
+_N_BINS = 10
+
+
+@dataclass(frozen=True)
+class Report:
+    predicted: dict[str, Figures]
+    # Boundaries and case, with the later heads told the reference's punctuation.
+    given_marks: dict[str, Figures]
+    # The mean gap between a word's score and how often such scores are right.
+    calibration_error: float
+    # The same, over only the words that were given a mark.
+    calibration_error_of_marks: float
+
+
+def evaluate(engine: Engine, references: Iterable[str]) -> Report:
+    settings = engine.scorer.settings
+    predicted, given = Tally(settings.marks), Tally(settings.marks)
+    outcomes = []
+    for reference in references:
+        gold = Words(reference)
+        words, labels = Words(" ".join(gold.keys())), read_labels(gold, settings.marks).mark
+        scores = engine.scorer(words)
+        for tally, context in ((given, Context(reference_marks=labels)), (predicted, Context())):
+            decided = Decider(words, scores, settings, engine.options, context)()
+            output = as_lines(engine.render(words.text, words, decided).sentences)
+            is_right = tally.add(reference, output)
+        outcomes.append(np.stack([decided.score, is_right, decided.mark > 0]))
+    score, is_right, is_marked = np.hstack(outcomes)
+    return Report(
+        predicted.figures(),
+        {name: row for name, row in given.figures().items() if name in ("boundary", "upper")},
+        calibration_error(score, is_right),
+        calibration_error(score[is_marked > 0], is_right[is_marked > 0]),
+    )
+
+
+def calibration_error(score: NDArray, is_right: NDArray) -> float:
+    """The expected calibration error, over ten bins of equal width."""
+    bins = np.minimum(score * _N_BINS, _N_BINS - 1).astype(np.int64)
+    return float(np.abs(np.bincount(bins, score - is_right)).sum() / max(len(score), 1))

@@ -1,0 +1,38 @@
+"""Turn a trained model into a compact folder that ONNX Runtime can run."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..errors import ModelError
+from ..runtime.folder import GRAPH, WEIGHTS, ModelFolder
+from ..runtime.graphs import trace_graph
+from ..runtime.networks import load_network
+from ..runtime.onnx_backend import OnnxBackend
+from ..runtime.torch_backend import TorchBackend
+from ..runtime.weights import dump_weights, load_weights
+from ..runtime.windows import Batch
+from ..text.layout import CASE_SLOTS, N_FEATURES
+
+
+def export_model(folder: ModelFolder, *, int8: bool = True) -> ModelFolder:
+    """An adapter gets no graph here: that is built with its base model, on first use."""
+    weights = dump_weights(load_weights(folder.files[WEIGHTS]), int8=int8)
+    folder = replace(folder, files=folder.files | {WEIGHTS: weights})
+    if "base" in folder.settings.encoder:
+        return folder
+    network = load_network(folder)
+    graph = trace_graph(network)
+    batch = _probe()
+    (expected,) = TorchBackend(network, "cpu").run([batch])
+    (found,) = OnnxBackend(graph, load_weights(weights)).run([batch])
+    if not np.allclose(found[batch.mask], expected[batch.mask], atol=1e-2):
+        raise ModelError("this encoder cannot be exported: its graph disagrees with torch")
+    return replace(folder, files=folder.files | {GRAPH: graph})
+
+
+def _probe() -> Batch:
+    """A batch of another shape than the one that the graph was traced with."""
+    rng = np.random.default_rng(0)
+    features = rng.random((3, 12, N_FEATURES + CASE_SLOTS), dtype=np.float32)
+    return Batch(rng.integers(4, 10, (3, 12)), features, np.arange(12) < np.array([[12], [9], [3]]))

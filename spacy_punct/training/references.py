@@ -1,0 +1,42 @@
+"""Punctuated files as reference texts, each with a sentence a line."""
+
+import random
+from pathlib import Path
+
+from ..errors import InputError
+from ..text.style import space_dashes
+from ..text.words import Words
+from .documents import find_files, read_documents
+from .passages import sentences_of
+
+
+def read_references(
+    path: Path, *, sentence_lines: bool = False, shuffle: int = 0, seed: int = 0
+) -> list[str]:
+    """A text a document, or with `shuffle` texts of that many random sentences.
+
+    With `sentence_lines`, each line is taken as one sentence instead of a paragraph.
+    """
+    texts = []
+    for file in find_files(path):
+        for document in read_documents(file):
+            sentences = map(space_dashes, document) if sentence_lines else sentences_of(document)
+            texts.append([sentence for sentence in sentences if len(Words(sentence))])
+    if shuffle:
+        pool = [sentence for text in texts for sentence in text]
+        random.Random(seed).shuffle(pool)
+        texts = [pool[start : start + shuffle] for start in range(0, len(pool), shuffle)]
+    if not any(texts):
+        raise InputError(f"{path}: holds no text")
+    return ["\n".join(text) for text in texts if text]
+
+
+def sample_references(texts: list[str], n_words: int) -> list[str]:
+    """A fixed random choice of texts that holds about this many words."""
+    chosen = []
+    for text in random.Random(0).sample(texts, len(texts)):
+        if n_words <= 0:
+            break
+        chosen.append(text)
+        n_words -= len(text.split())
+    return chosen
