@@ -6,7 +6,19 @@ import sys
 import typer
 
 from ..errors import PunctError
-from . import assemble, augment, convert, evaluate, export, init, prepare, report, restore, rewrite
+from . import (
+    assemble,
+    augment,
+    convert,
+    evaluate,
+    export,
+    init,
+    prepare,
+    ray,
+    report,
+    restore,
+    rewrite,
+)
 
 app = typer.Typer(
     help="Restore punctuation, sentences and case, and train text classifiers.",
@@ -17,6 +29,7 @@ app = typer.Typer(
 )
 for command in (
     restore.restore,
+    ray.ray,
     init.init,
     prepare.prepare,
     evaluate.evaluate,

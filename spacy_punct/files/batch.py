@@ -28,7 +28,7 @@ def run_tasks(
 ) -> Iterator[Outcome]:
     """Each task as it finishes, with the error that stopped it, if any."""
     # Forked workers share the loaded model. Elsewhere the cores work on one file at a time.
-    can_fork = sys.platform == "linux" and restorer.engine.scorer.backend.survives_fork
+    can_fork = sys.platform == "linux" and restorer.engine.scorer.survives_fork
     small = {task for task in tasks if task.output and _is_small(task)}
     if not can_fork or n_cores() < 2 or len(small) < 2 * n_cores():
         small = set()

@@ -20,7 +20,12 @@ def is_folder_output(paths: Sequence[Path], output: Path | None) -> bool:
 
 
 def plan_tasks(
-    paths: Sequence[Path], output: Path | None, target: str | None, *, in_place: bool
+    paths: Sequence[Path],
+    output: Path | None,
+    target: str | None = None,
+    *,
+    in_place: bool = False,
+    suffixes: Sequence[str] = tuple(EXTENSIONS),
 ) -> list[Task]:
     if in_place and (output or target):
         raise ConfigError("--in-place keeps each file's name and format: drop -o and --to")
@@ -28,7 +33,7 @@ def plan_tasks(
     if to_folder and output is not None and output.is_file():
         raise ConfigError(f"{output} is a file, and several inputs need a folder")
     tasks: dict[Path, Task] = {}
-    for source, name in (found for path in paths for found in _find(path, output)):
+    for source, name in (found for path in paths for found in _find(path, output, suffixes)):
         if in_place or not to_folder or output is None:
             task = Task(source, source if in_place else output)
         else:
@@ -45,7 +50,7 @@ def plan_tasks(
     return list(tasks.values())
 
 
-def _find(path: Path, output: Path | None) -> Iterator[tuple[Path, Path]]:
+def _find(path: Path, output: Path | None, suffixes: Sequence[str]) -> Iterator[tuple[Path, Path]]:
     """Each file with the name of its output. A folder gives its files of known extensions."""
     if not path.is_dir():
         yield path, Path(path.name)
@@ -57,11 +62,11 @@ def _find(path: Path, output: Path | None) -> Iterator[tuple[Path, Path]]:
     files = [
         file
         for file in sorted(path.rglob("*"))
-        if file.suffix.lower() in EXTENSIONS
+        if file.suffix.lower() in suffixes
         and file.is_file()
         and not any(part.startswith(".") for part in file.relative_to(path).parts)
         and not (skipped and file.resolve().is_relative_to(skipped))
     ]
     if not files:
-        raise InputError(f"{path}: no file in this folder ends in {', '.join(EXTENSIONS)}")
+        raise InputError(f"{path}: no file in this folder ends in {', '.join(suffixes)}")
     yield from ((file, file.relative_to(path)) for file in files)

@@ -44,7 +44,8 @@ def convert(
 
 def _paragraphs(sentences: Sequence[Sentence]) -> Iterator[tuple[str | None, list[Sentence]]]:
     """Runs of one speaker's sentences, with the speaker's name where a turn starts."""
-    for _, turn in groupby(sentences, lambda sentence: (sentence.script, sentence.turn)):
+    for _, group in groupby(sentences, lambda sentence: (sentence.script, sentence.turn)):
+        turn = iter(list(group))
         paragraph = [next(turn)]
         speaker, length = paragraph[0].speaker, len(paragraph[0].text)
         for sentence in turn:

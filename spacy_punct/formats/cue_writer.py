@@ -46,9 +46,9 @@ def write_cues(sentences: Sequence[Sentence], limits: CueLimits, *, is_vtt: bool
     cues: list[_Cue] = []
     speaker = None
     for sentence in sentences:
-        texts = [word.text for word in sentence.words]
+        texts = sentence.spaced_words
         if sentence.speaker and sentence.speaker != speaker and not is_vtt:
-            texts[0] = f"{' '.join(sentence.speaker.split())}: {texts[0]}"
+            texts[0] = f"{' '.join(sentence.speaker.split())}:{texts[0]}"
         speaker = sentence.speaker
         cues += _cut(texts, [next(times) for _ in texts], speaker, limits)
     cues.sort(key=lambda cue: cue.start)
@@ -92,7 +92,7 @@ def _cut(
         costs[place] += 2 * (min(place + 1, len(texts) - place - 1) < 3)
     edges = [0, *(cut + 1 for cut in cheapest_cuts(costs, fits)), len(texts)]
     for first, end in zip(edges, edges[1:], strict=False):
-        lines = _wrap(texts[first:end], limits.line_chars) or [texts[first]]
+        lines = _wrap(texts[first:end], limits.line_chars) or [texts[first].strip()]
         yield _Cue(times[first][0], times[end - 1][1], lines, speaker)
 
 
@@ -100,26 +100,26 @@ def _awkwardness(word: str, following: str) -> float:
     """From 0 at the end of a clause to 1.5 right after a word that opens a phrase."""
     if word[-1:] in NEAREST:
         return 0
-    if word.lower() in _PHRASE_OPENERS:
+    if word.strip().lower() in _PHRASE_OPENERS:
         return 1.5
-    return 0.5 if following.lower() in _PHRASE_OPENERS else 1
+    return 0.5 if following.strip().lower() in _PHRASE_OPENERS else 1
 
 
 def _wrap(texts: list[str], width: int) -> list[str] | None:
     """One line, or the best two, or None if the words do not fit."""
-    whole = " ".join(texts)
+    whole = "".join(texts).lstrip()
     if len(whole) <= width:
         return [whole]
-    options, length = [], -1
+    options, length = [], -texts[0].startswith(" ")
     for word, following in zip(texts, texts[1:], strict=False):
-        length += len(word) + 1
-        rest = len(whole) - length - 1
+        length += len(word)
+        rest = len(whole) - length - following.startswith(" ")
         if max(length, rest) <= width:
             options.append((abs(length - rest) / width + _awkwardness(word, following), length))
     if not options:
         return None
     _, length = min(options)
-    return [whole[:length], whole[length + 1 :]]
+    return [whole[:length], whole[length:].lstrip()]
 
 
 def _escape(line: str, is_vtt: bool) -> str:

@@ -30,6 +30,11 @@ def error_at(text: str, offset: int, problem: str) -> InputError:
     return InputError(f"line {line_number(text, offset)}: {problem}")
 
 
+def moved_down(error: InputError, n_lines: int) -> InputError:
+    """The error of an excerpt, with the line number that it has in the whole input."""
+    return InputError(re.sub(r"^line (\d+)", lambda m: f"line {int(m[1]) + n_lines}", str(error)))
+
+
 class TextReader:
     """Yields a stream's text as it arrives. `encoding` and `bom` say how to write it back."""
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ..text.marks import OPENERS
 from ..text.result import Result
 from .cues import CLOCK, Cue, find_cues, seconds
 from .script import Patch, Script, Span, Transcript
@@ -175,8 +176,11 @@ def _patch_run(run: _Run, places: dict[int, int], result: Result) -> Iterator[Pa
     ]
     if run.is_literal:
         yield Patch(*run.raw, "".join(became))
-    elif added := became[-1][1:]:
-        # An entity stays as it is written, and a mark goes after it.
+        return
+    # An entity stays as it is written, and marks go beside it.
+    if is_opened := len(became[0]) > 1 and became[0][0] in OPENERS.keys() - {run.text[0]}:
+        yield Patch(run.raw.start, run.raw.start, became[0][0])
+    if added := became[-1][1 + is_opened :]:
         yield Patch(run.raw.end, run.raw.end, added)
 
 

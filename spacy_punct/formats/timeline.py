@@ -30,7 +30,15 @@ class Sentence(NamedTuple):
 
     @property
     def text(self) -> str:
-        return " ".join(filter(None, (word.text for word in self.words)))
+        return "".join(self.spaced_words).strip()
+
+    @property
+    def spaced_words(self) -> list[str]:
+        """Each word with a space before it, unless it touches the word before."""
+        ends = [None, *(timed.word.end for timed in self.words)]
+        return [
+            " " * (w.word.start != end) + w.text for w, end in zip(self.words, ends, strict=False)
+        ]
 
     @property
     def start(self) -> float | None:

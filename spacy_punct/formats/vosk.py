@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..errors import InputError
+from .decoding import moved_down
 from .json_script import JsonScript
 from .json_source import JsonObject, objects, parse_records, string, time
 from .script import Transcript
@@ -49,10 +50,7 @@ def live_texts(chunks: Iterable[str]) -> Iterator[str]:
             try:
                 texts = [_text(raw, final) for final in _finals(raw, parse_records(raw))]
             except InputError as error:
-                problem = re.sub(
-                    r"^line (\d+)", lambda m: f"line {int(m[1]) + n_lines}", str(error)
-                )
-                raise InputError(problem) from None
+                raise moved_down(error, n_lines) from None
             n_lines += raw.count("\n")
             yield from filter(None, texts)
         if len(pending) > _MAX_LIVE_CHARS:

@@ -15,7 +15,7 @@ from thinc.api import Model, Optimizer
 from ..errors import ConfigError, InputError
 from ..runtime.devices import check_device
 from ..runtime.engine import Engine
-from ..runtime.folder import ModelFolder
+from ..runtime.models import open_model
 from ..runtime.options import Options
 from ..text.result import Result
 from .extensions import register_extensions, store_result
@@ -129,7 +129,7 @@ class Punct(TrainablePipe):
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Punct":
         if self.shim.has_weights or Path(path, "model").exists():
-            self.shim.folder = ModelFolder.read(Path(path, "model"))
+            self.shim.folder = open_model(Path(path, "model"))
         return self
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -12,7 +12,8 @@ from ..errors import ConfigError
 from ..runtime.counts import fold_file
 from ..runtime.folder import COUNTS, ModelFolder
 from ..runtime.loading import load_scorer
-from ..runtime.scoring import Scorer
+from ..runtime.models import StoredModel, model_from_files, open_model, trainable
+from ..runtime.scoring import WordScorer
 from .devices import spacy_device
 from .optimizer import step_settings
 
@@ -44,23 +45,23 @@ class PunctShim(Shim):
         super().__init__(None)
         self.device = "auto"
         self._name, self._builder = name, builder
-        self._folder: ModelFolder | None = None
-        self._scorer: Scorer | None = None
+        self._folder: StoredModel | None = None
+        self._scorer: WordScorer | None = None
         self._learner: Learner | None = None
         self._folds: Path | None = None
 
     @property
-    def folder(self) -> ModelFolder:
+    def folder(self) -> StoredModel:
         if self._learner is not None:
             return self._learner.to_folder()
         if self._folder is None:
             if self._name is None:
                 raise ConfigError("this punct model is untrained: call nlp.initialize() first")
-            self._folder = ModelFolder.read(self._name)
+            self._folder = open_model(self._name)
         return self._folder
 
     @folder.setter
-    def folder(self, folder: ModelFolder) -> None:
+    def folder(self, folder: StoredModel) -> None:
         self._folder, self._scorer, self._learner = folder, None, None
 
     @property
@@ -68,7 +69,7 @@ class PunctShim(Shim):
         return any(part is not None for part in (self._name, self._folder, self._learner))
 
     @property
-    def scorer(self) -> Scorer:
+    def scorer(self) -> WordScorer:
         if self._learner is not None:
             return self._learner.scorer
         if self._scorer is None:
@@ -80,7 +81,8 @@ class PunctShim(Shim):
         if self._learner is None:
             from ..runtime.networks import load_network
 
-            self._start_learning(self.folder, load_network(self.folder))
+            folder = trainable(self.folder)
+            self._start_learning(folder, load_network(folder))
         assert self._learner is not None
         return self._learner
 
@@ -96,7 +98,8 @@ class PunctShim(Shim):
             folder, network = self._builder(resources)
             self._start_learning(ModelFolder(folder.settings, folder.files | counts), network)
         elif counts:
-            self.folder = ModelFolder(self.folder.settings, self.folder.files | counts)
+            folder = trainable(self.folder)
+            self.folder = ModelFolder(folder.settings, folder.files | counts)
 
     def finish_update(self, optimizer: Optimizer) -> None:
         if self._learner is not None:
@@ -114,7 +117,7 @@ class PunctShim(Shim):
 
     def from_bytes(self, data: bytes) -> "PunctShim":
         if files := srsly.msgpack_loads(data):
-            self.folder = ModelFolder.from_files(files)
+            self.folder = model_from_files(files)
         return self
 
     def __getstate__(self) -> dict[str, Any]:

@@ -10,17 +10,23 @@ from numpy.typing import NDArray
 from ..text.arrays import offsets, shift
 from ..text.cuts import cheapest_cuts
 from ..text.glossary import Matches
-from ..text.marks import AMBIGUOUS, DEFAULT_MARKS, is_stop, label_marks
+from ..text.marks import (
+    AMBIGUOUS,
+    DEFAULT_MARKS,
+    MAX_ACRONYM_LETTERS,
+    OPENERS,
+    is_stop,
+    label_marks,
+)
 from ..text.render import Decisions
 from ..text.words import Words
 from .options import Options
 from .scoring import Scores
-from .settings import Settings
+from .settings import Labelling
 
 _ILLEGAL = np.float32(-1e9)
-_MAX_ACRONYM_LETTERS = 5
 # No mark is added after a word that ends in one of these.
-_OPEN_ENDS = np.array([ord(char) for char in "-–/([{"])
+_OPEN_ENDS = np.array([ord(char) for char in "-–/([{“‘«「『（《"])
 
 
 class Context(NamedTuple):
@@ -44,7 +50,7 @@ def _fits(starts: list[int], ends: list[int], limit: int, first: int, last: int)
 class Decider:
     words: Words
     scores: Scores
-    settings: Settings
+    settings: Labelling
     options: Options
     context: Context
 
@@ -54,13 +60,17 @@ class Decider:
         logits = self.scores.marks / self.settings.calibration.temperature
         log_p = logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
         closed = (words.mark > 0) | (words.codes[words.end - 1, None] == _OPEN_ENDS).any(axis=1)
+        n_letters = self._find_acronyms(terms)
         pairs = self._score_pairs(log_p, closed, terms)
+        if self.settings.has_plain_acronyms:
+            is_period = np.array(["", *self.settings.marks]) == "."
+            pairs[n_letters > 0, 0, 1:] += _ILLEGAL / 2
+            pairs[n_letters > 0, 1] += _ILLEGAL / 2 * ~is_period
         boundary, label = np.divmod(pairs.reshape(len(words), -1).argmax(axis=1), log_p.shape[1])
         boundary = boundary > 0
         self._follow_given_marks(boundary, terms)
         if self.context.settled is not None:
             boundary[: len(self.context.settled)] = self.context.settled
-        n_letters = self._find_acronyms(terms)
         if options.max_sentence_chars:
             cuts = self._cut_long_sentences(
                 log_p, boundary, (label > 0) & ~closed, n_letters, terms
@@ -75,7 +85,7 @@ class Decider:
         mark[(mark == ord(".")) & (is_whole | has_period)] = 0
         upper, case_score = self._decide_case(shift(boundary, 1, True), terms)
         n_periods = n_letters - (is_whole & has_period)
-        return Decisions(mark, boundary, n_periods, upper, score, case_score)
+        return Decisions(mark, boundary, n_periods, upper, score, case_score, self._openers())
 
     @property
     def _can_end(self) -> NDArray:
@@ -93,6 +103,8 @@ class Decider:
         marks, biases = self.settings.marks, self.settings.calibration.mark_bias
         can_end = self._can_end
         either = np.array([False, *(mark in AMBIGUOUS for mark in marks)])
+        if self.scores.before is not None:
+            can_end = either = np.ones_like(can_end)
         log_p = log_p + [0, *(biases.get(mark, 0) + self.options.bias for mark in marks)]
         if self.context.reference_marks is not None:
             log_p = (
@@ -119,6 +131,8 @@ class Decider:
         ends = words.end[given]
         inner = (words.codes[ends - 1] != codes) & (words.core_end[given] < ends)
         doubtful = np.isin(codes, [ord(mark) for mark in AMBIGUOUS]) | inner
+        # A model that gives decisions was not shown the mark, so its view of it counts for nothing.
+        doubtful &= self.scores.before is None
         first_stop = self._can_end.argmax()
         boundary[given] = stops & (~doubtful | (self.scores.boundary[given, first_stop] > 0))
         if terms is not None:
@@ -137,10 +151,10 @@ class Decider:
             return np.zeros(len(words), dtype=np.int64)
         n_letters = words.n_initial_letters
         after = words.core_start + n_letters
-        stands_apart = (after == words.core_end) | np.isin(
-            words.code_at(after), [ord(char) for char in "-'’"]
-        )
-        fits = (n_letters >= 2) & (n_letters <= _MAX_ACRONYM_LETTERS)
+        stands_apart = after == words.core_end
+        if not self.settings.has_plain_acronyms:
+            stands_apart |= np.isin(words.code_at(after), [ord(char) for char in "-'’"])
+        fits = (n_letters >= 2) & (n_letters <= MAX_ACRONYM_LETTERS)
         return n_letters * (chosen & fits & stands_apart & ~words.dotted & ~words.is_address)
 
     def _cut_long_sentences(
@@ -185,13 +199,23 @@ class Decider:
         codes = [ord(m) if allows(m) else fallback * is_stop(m) for m in self.settings.marks]
         return np.array([0, *codes], dtype=np.uint32)
 
+    def _openers(self) -> NDArray | None:
+        words, before = self.words, self.scores.before
+        if before is None:
+            return None
+        codes = [c for c in np.unique(before) if self.options.allows(OPENERS.get(chr(c), chr(c)))]
+        # A word that has one already, or any other sign before it, gets none.
+        is_plain = (words.core_start == words.start) & (words.code_at(words.start - 1) != before)
+        return before * (np.isin(before, codes) & is_plain & ~words.is_address)
+
     def _decide_case(self, starts: NDArray, terms: Matches | None) -> tuple[NDArray, NDArray]:
         words = self.words
         logits = np.where(starts[words.key_word], self.scores.upper[:, 1], self.scores.upper[:, 0])
         upper = (logits + self.settings.calibration.case_bias > 0) & words.key_letter
         first = words.key_bounds[:-1]
         # A sentence starts with a capital, unless its first word has one inside, as iPhone has.
-        upper[first[starts & (words.count(upper) == 0)]] = True
+        if self.scores.before is None:
+            upper[first[starts & (words.count(upper) == 0)]] = True
         sureness = np.where(words.key_letter, np.where(upper, logits, -logits), 30)
         score = np.exp(-np.logaddexp(0, -np.minimum.reduceat(sureness, first)))
         fixed = (words.count(words.key_upper) > 0) | words.is_address

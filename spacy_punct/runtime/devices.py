@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from functools import cache
+from pathlib import Path
 
 from ..errors import ConfigError
 
@@ -34,6 +35,18 @@ def n_cores() -> int:
     if limit.isdigit() and int(limit):
         return int(limit)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def has_fast_int8() -> bool:
+    """Whether to compute in int8. Without VNNI that is no faster, and its sums can overflow."""
+    if os.environ.get("SPACY_PUNCT_INT8") == "0":
+        return False
+    try:
+        with Path("/proc/cpuinfo").open() as lines:
+            flags = next((line for line in lines if line.startswith("flags")), "").split()
+    except OSError:
+        return False
+    return "avx512_vnni" in flags or "avx_vnni" in flags
 
 
 @cache

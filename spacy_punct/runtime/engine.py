@@ -14,7 +14,7 @@ from ..text.result import Result
 from ..text.words import Words
 from .decide import Context, Decider
 from .options import Options
-from .scoring import Scorer
+from .scoring import WordScorer
 
 BLOCK_CHARS = 60_000
 # A block's last words lack context, so they are read again with the next block.
@@ -25,7 +25,7 @@ _BETWEEN_TEXTS = "\n\n"
 
 @dataclass(frozen=True)
 class Engine:
-    scorer: Scorer
+    scorer: WordScorer
     options: Options
 
     def restore_texts(self, texts: Iterable[str]) -> Iterator[Result]:
@@ -75,7 +75,7 @@ class Engine:
         options = self.options
         if options.overwrite:
             text = discard(text, marks="marks" in options.restore, case="case" in options.restore)
-        return Words(text)
+        return Words(text, split_unspaced=self.scorer.splits_unspaced)
 
     def decide(self, words: Words, context: Context, *, real_start: bool = True) -> Decisions:
         if not len(words):

@@ -6,26 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..text.layout import CASE_SLOTS, N_FEATURES
+from ..text.layout import CASE_SLOTS, FIRST_PIECE, LAST_PIECE, N_FEATURES
 from ..text.marks import DEFAULT_MARKS, label_marks
 from ..text.words import Words
 from .counts import N_COUNT_FEATURES, WORD_COLUMNS, Counts
 from .pieces import Tokenizer
 
 # The counts come first, then these.
-(
-    _PERIOD,
-    _COMMA,
-    _QUESTION,
-    _ELLIPSIS,
-    _CAPITAL,
-    _INNER_CAPITAL,
-    _DOTTED,
-    FIRST_PIECE,
-    LAST_PIECE,
-    REAL_START,
-    REAL_END,
-) = range(N_COUNT_FEATURES, N_FEATURES)
+_PERIOD, _COMMA, _QUESTION, _ELLIPSIS, _CAPITAL, _INNER_CAPITAL, _DOTTED = range(
+    N_COUNT_FEATURES, FIRST_PIECE
+)
 _COUNT_SCALE = 0.25
 # With `recase`, a word whose log-odds of a capital are above this is read with its capitals.
 _RECASE_ODDS = 1.0

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -18,10 +17,11 @@ SHIPPED_NAMES = ("fast", "accurate")
 MANIFEST = "model.json"
 WEIGHTS = "weights.safetensors"
 GRAPH = "graph.onnx"
+INT8_GRAPH = "graph-int8.onnx"
 COUNTS = "counts.npz"
 SENTENCEPIECE = "pieces.model"
 TOKENIZER = "tokenizer.json"
-_FILE_NAMES = (WEIGHTS, GRAPH, COUNTS, SENTENCEPIECE, TOKENIZER)
+_FILE_NAMES = (WEIGHTS, GRAPH, INT8_GRAPH, COUNTS, SENTENCEPIECE, TOKENIZER)
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,7 @@ class ModelFolder:
     files: dict[str, bytes]
 
     @classmethod
-    def read(cls, name: str | os.PathLike[str]) -> "ModelFolder":
-        """Read a shipped model, a model folder, or the model in a saved pipeline."""
-        path = locate(name)
-
+    def read(cls, path: Path) -> "ModelFolder":
         def read_file(file: str) -> bytes:
             # Models that sit side by side may share one copy of the counts in their parent.
             shared = file == COUNTS and not (path / file).exists()
@@ -99,20 +96,6 @@ class ModelFolder:
             if sha256(data) != checksums[name]:
                 raise ModelError(f"{where}: the model's file {name} is damaged (wrong checksum)")
         return cls(settings, files)
-
-
-def locate(name: str | os.PathLike[str]) -> Path:
-    """The folder that a model's name or path stands for."""
-    if isinstance(name, str) and name in SHIPPED_NAMES:
-        return SHIPPED / name
-    path = Path(name).expanduser()
-    if not name or not path.is_dir():
-        raise ModelError(
-            f"unknown model '{name}': give {', '.join(SHIPPED_NAMES)} or the path of a model folder"
-        )
-    if (path / "config.cfg").exists() and (inside := sorted(path.glob(f"*/model/{MANIFEST}"))):
-        return inside[0].parent
-    return path
 
 
 def sha256(data: bytes) -> str:

@@ -84,15 +84,27 @@ def _trace(network: PunctNetwork, *, with_weights: bool) -> onnx.ModelProto:
     # The example has padding, so that no shortcut for unpadded input is traced.
     mask = torch.arange(7) < torch.tensor([[7], [5]])
     example = (mask.long(), torch.zeros(2, 7, N_FEATURES + CASE_SLOTS), mask)
+    inputs = dict(zip(Batch._fields, example, strict=True))
+    return trace(network, inputs, ["logits"], with_weights=with_weights)
+
+
+def trace(
+    module: torch.nn.Module,
+    inputs: dict[str, torch.Tensor],
+    outputs: list[str],
+    *,
+    with_weights: bool,
+) -> onnx.ModelProto:
+    """A graph whose inputs and outputs have a row a window and a column a piece."""
     buffer = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
-            network.eval(),
-            example,
+            module.eval(),
+            tuple(inputs.values()),
             buffer,  # type: ignore[arg-type]
-            input_names=list(Batch._fields),
-            output_names=["logits"],
-            dynamic_axes={name: {0: "windows", 1: "pieces"} for name in (*Batch._fields, "logits")},
+            input_names=list(inputs),
+            output_names=outputs,
+            dynamic_axes={name: {0: "windows", 1: "pieces"} for name in (*inputs, *outputs)},
             export_params=with_weights,
             do_constant_folding=with_weights,
             opset_version=_OPSET,

@@ -12,7 +12,7 @@ from ..nn.network import PunctNetwork, Targets
 from ..nn.stepper import Stepper
 from .counts import Counts, fold_file
 from .devices import resolve_device
-from .folder import GRAPH, WEIGHTS, ModelFolder
+from .folder import GRAPH, INT8_GRAPH, WEIGHTS, ModelFolder
 from .lessons import make_lessons
 from .loading import load_counts
 from .networks import own_weights
@@ -28,7 +28,11 @@ class Learner:
     def __init__(
         self, folder: ModelFolder, network: PunctNetwork, device: str, folds: Path | None = None
     ) -> None:
-        files = {name: data for name, data in folder.files.items() if name not in (WEIGHTS, GRAPH)}
+        files = {
+            name: data
+            for name, data in folder.files.items()
+            if name not in (WEIGHTS, GRAPH, INT8_GRAPH)
+        }
         self.inputs = ModelFolder(folder.settings, files)
         self._network = network
         self._folds = folds

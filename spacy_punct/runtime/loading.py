@@ -3,14 +3,19 @@
 from functools import lru_cache
 
 from .counts import Counts
-from .devices import resolve_device
-from .folder import COUNTS, GRAPH, WEIGHTS, ModelFolder
+from .devices import has_fast_int8, resolve_device
+from .folder import COUNTS, GRAPH, INT8_GRAPH, WEIGHTS, ModelFolder
+from .models import StoredModel
 from .pieces import load_tokenizer
-from .scoring import Backend, Scorer
+from .scoring import Backend, Scorer, WordScorer
 from .weights import load_weights
 
 
-def load_scorer(folder: ModelFolder, device: str) -> Scorer:
+def load_scorer(folder: StoredModel, device: str) -> WordScorer:
+    if not isinstance(folder, ModelFolder):
+        from .punctuators_scorer import PunctuatorsScorer
+
+        return PunctuatorsScorer(folder, device)
     tokenizer = load_tokenizer(folder.files)
     return Scorer(folder.settings, tokenizer, load_counts(folder), _load_backend(folder, device))
 
@@ -27,7 +32,10 @@ def _load_backend(folder: ModelFolder, device: str) -> Backend:
     if device == "cpu" and GRAPH in folder.files:
         from .onnx_backend import OnnxBackend
 
-        return OnnxBackend(folder.files[GRAPH], load_weights(folder.files[WEIGHTS]))
+        weights = load_weights(folder.files[WEIGHTS])
+        if INT8_GRAPH in folder.files and has_fast_int8():
+            return OnnxBackend(folder.files[INT8_GRAPH], weights, budget=1)
+        return OnnxBackend(folder.files[GRAPH], weights)
     if device == "cpu" and "base" in folder.settings.encoder:
         from .merged import merged_graph
         from .onnx_backend import OnnxBackend

@@ -7,8 +7,9 @@ from typing import Any
 from ..text.result import Result
 from .devices import check_device
 from .engine import Engine
-from .folder import MANIFEST, ModelFolder, sha256
+from .folder import sha256
 from .loading import load_scorer
+from .models import StoredModel, open_model
 from .options import PARTS, Options
 from .stream import DEFAULT_LOOKAHEAD, Stream
 
@@ -16,7 +17,7 @@ from .stream import DEFAULT_LOOKAHEAD, Stream
 class Restorer:
     """Adds marks, case and sentence boundaries to text, and changes nothing else.
 
-    model: "fast", "accurate", or the path of a model folder or of a saved pipeline.
+    model: "fast", "accurate", a punctuators model, or the path of a model or a saved pipeline.
     device: "auto", "cpu", "cuda" or "mps".
     glossary: names and terms, written as they should appear.
     restore: which of "marks", "case" and "boundaries" to apply.
@@ -39,7 +40,7 @@ class Restorer:
         overwrite: bool = False,
     ) -> None:
         options = Options(glossary, restore, marks, bias, max_sentence_chars, overwrite)
-        self._start(check_device(device), options, ModelFolder.read(model))
+        self._start(check_device(device), options, open_model(model))
 
     def __call__(self, text: str) -> Result:
         return next(self.engine.restore_texts([text]))
@@ -60,7 +61,8 @@ class Restorer:
 
     def fingerprint(self) -> str:
         """A string that differs between two restorers whose results could differ."""
-        return sha256(self._folder.to_files()[MANIFEST] + repr(self.engine.options).encode())
+        checksums = sorted(map(sha256, self._folder.to_files().values()))
+        return sha256(repr((checksums, self.engine.options)).encode())
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self._device, self.engine.options, self._folder
@@ -68,6 +70,6 @@ class Restorer:
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._start(*state)
 
-    def _start(self, device: str, options: Options, folder: ModelFolder) -> None:
+    def _start(self, device: str, options: Options, folder: StoredModel) -> None:
         self._device, self._folder = device, folder
         self.engine = Engine(load_scorer(folder, device), options)

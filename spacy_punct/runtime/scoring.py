@@ -12,7 +12,7 @@ from ..text.words import Words
 from .counts import Counts
 from .features import make_pieces
 from .pieces import Tokenizer
-from .settings import Settings
+from .settings import Labelling, Settings
 from .windows import Batch, Windows, cut_windows, fuse, group_windows, make_batch
 
 _NEVER = -20.0
@@ -37,6 +37,21 @@ class Scores:
     acronym: NDArray
     # A row a key character: inside a sentence, and if its word starts one.
     upper: NDArray
+    # From a model that gives decisions: the code point of the mark before each word, or 0. Such
+    # a model may pair any mark with a boundary.
+    before: NDArray | None = None
+
+
+class WordScorer(Protocol):
+    @property
+    def settings(self) -> Labelling: ...
+    @property
+    def splits_unspaced(self) -> bool: ...
+    @property
+    def survives_fork(self) -> bool: ...
+    def __call__(
+        self, words: Words, *, real_start: bool = True, real_end: bool = True
+    ) -> Scores: ...
 
 
 @dataclass(frozen=True)
@@ -45,6 +60,11 @@ class Scorer:
     tokenizer: Tokenizer
     counts: Counts | None
     backend: Backend
+    splits_unspaced = False
+
+    @property
+    def survives_fork(self) -> bool:
+        return self.backend.survives_fork
 
     def __call__(self, words: Words, *, real_start: bool = True, real_end: bool = True) -> Scores:
         """Score each paragraph on its own. The flags are false where the text is an excerpt."""

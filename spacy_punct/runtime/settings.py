@@ -1,7 +1,7 @@
 """What a model's `model.json` says about its network, its inputs and its decoding."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 from ..errors import ConfigError
 from ..text.marks import NEAREST, is_stop
@@ -18,6 +18,17 @@ class Calibration:
     case_bias: float = 0.0
 
 
+class Labelling(Protocol):
+    """What decoding needs to know of a model."""
+
+    @property
+    def marks(self) -> list[str]: ...
+    @property
+    def calibration(self) -> Calibration: ...
+    @property
+    def has_plain_acronyms(self) -> bool: ...
+
+
 @dataclass(frozen=True)
 class Settings:
     marks: list[str]
@@ -31,6 +42,12 @@ class Settings:
     # Whether words are cut into pieces in their usual case, which suits a cased encoder.
     recase: bool = False
     calibration: Calibration = field(default_factory=Calibration)
+
+    @property
+    def has_plain_acronyms(self) -> bool:
+        """In the published design "acronym" is one of the marks: it covers a whole word, and no
+        comma or question mark can follow it."""
+        return bool(self.encoder["kind"] == "transformer")
 
     def __post_init__(self) -> None:
         unknown = [mark for mark in self.marks if mark not in NEAREST]

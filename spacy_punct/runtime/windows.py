@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..text.arrays import ranges
-from .features import REAL_END, REAL_START
+from ..text.layout import REAL_END, REAL_START
 
 
 class Windows(NamedTuple):

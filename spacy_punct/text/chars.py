@@ -7,16 +7,19 @@ from numpy.typing import NDArray
 
 from .marks import NEAREST
 
-KNOWN, SPACE, CORE, LETTER, UPPER, MARK, BREAK, INVISIBLE = (1 << bit for bit in range(8))
+KNOWN, SPACE, CORE, LETTER, UPPER, MARK, BREAK, INVISIBLE, ACCENT, UNSPACED = (
+    1 << bit for bit in range(10)
+)
 
 # Symbols that are read aloud, and so belong to a word.
 _SPOKEN_SYMBOLS = "$£€#@&%+"
 _LINE_BREAKS = "\n\r\x85\u2028\u2029"
+_UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
 _INVISIBLES = "\u00ad\u200b\u2060\ufeff"
 
 # Rows are filled when a character is first seen: filling all of Unicode takes a second.
 _N_CODES = 0x110000
-_CLASSES = np.zeros(_N_CODES, dtype=np.uint8)
+_CLASSES = np.zeros(_N_CODES, dtype=np.uint16)
 _LOWER = np.zeros(_N_CODES, dtype=np.uint32)
 _UPPER = np.zeros(_N_CODES, dtype=np.uint32)
 
@@ -72,4 +75,6 @@ def _learn(code: int) -> None:
         | MARK * (char in NEAREST)
         | BREAK * (char in _LINE_BREAKS)
         | INVISIBLE * (char in _INVISIBLES)
+        | ACCENT * is_accent
+        | UNSPACED * unicodedata.name(char, "").startswith(_UNSPACED_SCRIPTS)
     )

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 CASE_SLOTS = 16
 # The input of a piece is this many features, then the usual case of each of its characters.
 N_FEATURES = 34
+# The last four features: a piece's place in its word, and at a window's ends, its place in a text.
+FIRST_PIECE, LAST_PIECE, REAL_START, REAL_END = range(N_FEATURES - 4, N_FEATURES)
 
 
 @dataclass(frozen=True)

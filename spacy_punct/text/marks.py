@@ -10,11 +10,14 @@ DEFAULT_MARKS = (".", ",", "?")
 # A mark outside a model's set counts as the nearest of the default three.
 NEAREST = {
     **dict.fromkeys(".!…。！।۔።", "."),
-    **dict.fromkeys(",;:—，、；：،؛፣", ","),
+    **dict.fromkeys(",;:—，、・；：،؛፣", ","),
     **dict.fromkeys("?？؟፧", "?"),
 }
 # These may close an abbreviation or trail off, so they need not end a sentence.
 AMBIGUOUS = ".…"
+# Each of these stands before a sentence that ends with its partner.
+OPENERS = {"¿": "?", "¡": "!"}
+MAX_ACRONYM_LETTERS = 5
 
 
 def is_stop(mark: str) -> bool:

@@ -26,6 +26,8 @@ class Decisions:
     upper: NDArray
     score: NDArray
     case_score: NDArray
+    # The code point of a mark to add before the word, or 0.
+    before: NDArray | None = None
 
 
 def render(source: str, words: Words, decisions: Decisions, *, recase: bool = True) -> Result:
@@ -43,9 +45,14 @@ def render(source: str, words: Words, decisions: Decisions, *, recase: bool = Tr
     lengths = kept.astype(np.int8)
     lengths[periods] += 1
     lengths[words.end[marked] - 1] += 1
-    starts = offsets(lengths)
+    opened = np.zeros(len(codes), dtype=np.uint32)
+    if decisions.before is not None:
+        opened[words.core_start] = decisions.before
+    is_opened = opened > 0
+    starts = offsets(lengths + is_opened)
     output = np.full(starts[-1], ord("."), dtype=np.uint32)
-    output[starts[:-1][kept]] = codes[kept]
+    output[(starts[:-1] + is_opened)[kept]] = codes[kept]
+    output[starts[:-1][is_opened]] = opened[is_opened]
     output[starts[words.end[marked]] - 1] = decisions.mark[marked]
     return Result(source, chars.decode(output), starts, _rows(words, decisions))
 

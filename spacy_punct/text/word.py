@@ -9,7 +9,7 @@ class Word(NamedTuple):
     text: str
     start: int
     end: int
-    # The word with its case and any acronym periods.
+    # The word with its case, any acronym periods and any opening mark such as "¿".
     cased: str
     # The mark added after it, or "".
     punct: str

@@ -27,7 +27,8 @@ class Words:
     A *chunk* is a run of characters between white space. A *word* is a chunk that holds a
     letter, a digit or a spoken symbol; the rest (an emoji, a lone dash) are invisible to the
     model. A word's *key* is what the model reads: lower case, without the quotes and marks
-    at its edges and without an acronym's periods.
+    at its edges and without an acronym's periods. With `split_unspaced`, each letter of a script
+    that is written without spaces is a chunk.
 
     Attributes, one row a word unless they say otherwise:
         chunk_start, chunk_end: each chunk's offsets.
@@ -41,10 +42,11 @@ class Words:
         key_codes, key_upper, key_source: the character, whether it is a capital, its offset.
     """
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, split_unspaced: bool = False) -> None:
         self.text = text
         self.codes = chars.encode(text)
         self.classes = chars.classify(self.codes)
+        self._find_chunks(split_unspaced)
         self._find_words()
         self._find_acronyms()
         # These characters are neither part of a key nor a mark.
@@ -56,11 +58,20 @@ class Words:
     def __len__(self) -> int:
         return len(self.chunk)
 
-    def _find_words(self) -> None:
+    def _find_chunks(self, split_unspaced: bool) -> None:
         solid = np.zeros(len(self.codes) + 2, dtype=bool)
         solid[1:-1] = (self.classes & chars.SPACE) == 0
         edges = np.flatnonzero(solid[1:] != solid[:-1])
         self.chunk_start, self.chunk_end = edges[::2], edges[1::2]
+        if split_unspaced:
+            core = np.flatnonzero(self.classes & chars.CORE)
+            classes, chunk = self.classes[core], self.chunk_end.searchsorted(core, side="right")
+            is_apart = ((classes | shift(classes, 1)) & chars.UNSPACED) > 0
+            cuts = core[is_apart & (chunk == shift(chunk, 1, -1)) & ((classes & chars.ACCENT) == 0)]
+            self.chunk_start = np.union1d(self.chunk_start, cuts)
+            self.chunk_end = np.union1d(self.chunk_end, cuts)
+
+    def _find_words(self) -> None:
         core = np.flatnonzero(self.classes & chars.CORE)
         first, last = core.searchsorted(self.chunk_start), core.searchsorted(self.chunk_end)
         self.chunk = np.flatnonzero(last > first)

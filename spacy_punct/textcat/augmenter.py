@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
+from spacy.attrs import IDS
 from spacy.language import Language
 from spacy.symbols import PUNCT
 from spacy.tokens import Doc, Span, SpanGroup
@@ -20,6 +21,7 @@ _ATTRS = "NORM LEMMA MORPH TAG POS DEP HEAD SENT_START ENT_IOB ENT_TYPE ENT_KB_I
 _NORM, _POS, _DEP, _HEAD, _SENT_START, _IOB = map(
     _ATTRS.index, ("NORM", "POS", "DEP", "HEAD", "SENT_START", "ENT_IOB")
 )
+_ATTR_IDS = [IDS[name] for name in _ATTRS]
 _OUTSIDE = 2
 
 
@@ -96,7 +98,7 @@ def _insert(doc: Doc, marks: dict[int, str]) -> Doc:
 
 def _copy_token_attributes(doc: Doc, new: Doc, old_rows: np.ndarray, marks: np.ndarray) -> None:
     """A mark hangs on the token before it, and so stays in that token's sentence."""
-    old = doc.to_array(_ATTRS).view(np.int64)
+    old = doc.to_array(_ATTR_IDS).view(np.int64)
     table = np.zeros((len(new), len(_ATTRS)), dtype=np.int64)
     table[old_rows] = old
     table[old_rows, _HEAD] = old_rows[np.arange(len(doc)) + old[:, _HEAD]] - old_rows
@@ -111,9 +113,11 @@ def _copy_token_attributes(doc: Doc, new: Doc, old_rows: np.ndarray, marks: np.n
     if len(marks) and marks[0] == 0:
         table[:2, _SENT_START] = 1, -1 * has_sentences
     # spaCy takes sentences from the parse if there is one, and refuses to be given both.
-    unused = [_SENT_START] if doc.has_annotation("DEP") else [_HEAD, _DEP]
-    columns = [column for column in range(len(_ATTRS)) if column not in unused]
-    new.from_array([_ATTRS[c] for c in columns], table[:, columns].copy().view(np.uint64))
+    is_set = table.any(axis=0)
+    is_set[_HEAD] = is_set[_DEP]
+    is_set[_SENT_START] = has_sentences and not is_set[_DEP]
+    columns = np.flatnonzero(is_set).tolist()
+    new.from_array([_ATTR_IDS[c] for c in columns], table[:, columns].copy().view(np.uint64))
 
 
 def _move_key(key: object, marks: dict[int, str]) -> object:

@@ -14,11 +14,10 @@ from typing import Any
 from spacy.language import Language
 from spacy.training import Example
 from spacy.util import registry
-from spacy.vocab import Vocab
 
 from ..errors import ConfigError
 from .augmenter import Augmenter
-from .docbins import read_docs
+from .docbins import read_docbins, read_docs
 
 
 @registry.readers("spacy_punct.ShuffledCorpus.v1")
@@ -43,13 +42,15 @@ def make_shuffled_corpus(
 
 @registry.misc("spacy_punct.corpus_labels.v1")
 def corpus_labels(path: Path | None) -> list[str]:
-    return sorted({label for doc in read_docs(_required(path), Vocab()) for label in doc.cats})
+    return sorted(
+        {label for docs in read_docbins(_required(path)) for cats in docs.cats for label in cats}
+    )
 
 
 @registry.misc("spacy_punct.epoch_steps.v1")
 def epoch_steps(path: Path | None, batch_size: int, epochs: int = 1, versions: int = 1) -> int:
     """The steps in some epochs, where each example occurs in `versions` versions."""
-    n_examples = sum(1 for _ in read_docs(_required(path), Vocab()))
+    n_examples = sum(map(len, read_docbins(_required(path))))
     return epochs * math.ceil(n_examples * versions / batch_size)
 
 

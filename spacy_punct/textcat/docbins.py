@@ -20,7 +20,11 @@ from .augmenter import augment_example
 
 
 def read_docs(path: Path, vocab: Vocab) -> Iterator[Doc]:
-    """The Docs of a .spacy file, or of those in a folder."""
+    return (doc for docs in read_docbins(path) for doc in docs.get_docs(vocab))
+
+
+def read_docbins(path: Path) -> Iterator[DocBin]:
+    """A .spacy file, or those in a folder."""
     files = sorted(path.rglob("*.spacy")) if path.is_dir() else [path]
     if not files or not files[0].is_file():
         raise InputError(f"{path}: no .spacy file there. 'spacy-punct convert' makes one")
@@ -29,7 +33,7 @@ def read_docs(path: Path, vocab: Vocab) -> Iterator[Doc]:
             docs = DocBin(store_user_data=True).from_disk(file)
         except (ValueError, KeyError, TypeError, zlib.error) as error:
             raise InputError(f"{file}: not a .spacy file, or a damaged one") from error
-        yield from docs.get_docs(vocab)
+        yield docs
 
 
 def write_docs(path: Path, docs: Iterable[Doc]) -> int:

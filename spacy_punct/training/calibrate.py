@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from ..runtime.decide import Context, Decider
 from ..runtime.options import Options
-from ..runtime.scoring import Scorer
-from ..runtime.settings import Calibration
+from ..runtime.scoring import WordScorer
+from ..runtime.settings import Calibration, Settings
 from ..text.labels import read_labels
 from ..text.words import Words
 
@@ -19,9 +19,9 @@ _BIASES = np.arange(-4, 11) / 5
 _PRICE_OF_BIAS = 0.001
 
 
-def calibrate(scorer: Scorer, references: Sequence[str]) -> Calibration:
+def calibrate(scorer: WordScorer, settings: Settings, references: Sequence[str]) -> Calibration:
     """Each reference is a text with a sentence a line."""
-    marks = scorer.settings.marks
+    marks = settings.marks
     gold = read_labels(Words("\n\n".join(references)), marks)
     words = Words("\n\n".join(" ".join(Words(text).keys()) for text in references))
     scores = scorer(words)
@@ -33,8 +33,8 @@ def calibrate(scorer: Scorer, references: Sequence[str]) -> Calibration:
         return float((chosen - np.logaddexp.reduce(logits, axis=1)).mean())
 
     def quality(calibration: Calibration) -> float:
-        settings = replace(scorer.settings, calibration=calibration)
-        decided = Decider(words, scores, settings, Options(), Context())()
+        tried = replace(settings, calibration=calibration)
+        decided = Decider(words, scores, tried, Options(), Context())()
         # References differ on the period of "Mr.", so only periods that end a sentence count.
         guess = np.where(decided.boundary & (decided.mark == 0), ord("."), decided.mark)
         guess = guess * (decided.boundary | (guess != ord(".")))

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import ModelError
-from ..runtime.folder import GRAPH, WEIGHTS, ModelFolder
+from ..runtime.folder import GRAPH, INT8_GRAPH, WEIGHTS, ModelFolder
 from ..runtime.graphs import trace_graph
+from ..runtime.int8_graph import rewrite_int8
 from ..runtime.networks import load_network
 from ..runtime.onnx_backend import OnnxBackend
 from ..runtime.torch_backend import TorchBackend
@@ -18,7 +19,8 @@ from ..text.layout import CASE_SLOTS, N_FEATURES
 def export_model(folder: ModelFolder, *, int8: bool = True) -> ModelFolder:
     """An adapter gets no graph here: that is built with its base model, on first use."""
     weights = dump_weights(load_weights(folder.files[WEIGHTS]), int8=int8)
-    folder = replace(folder, files=folder.files | {WEIGHTS: weights})
+    files = {name: data for name, data in folder.files.items() if name != INT8_GRAPH}
+    folder = replace(folder, files=files | {WEIGHTS: weights})
     if "base" in folder.settings.encoder:
         return folder
     network = load_network(folder)
@@ -28,7 +30,11 @@ def export_model(folder: ModelFolder, *, int8: bool = True) -> ModelFolder:
     (found,) = OnnxBackend(graph, load_weights(weights)).run([batch])
     if not np.allclose(found[batch.mask], expected[batch.mask], atol=1e-2):
         raise ModelError("this encoder cannot be exported: its graph disagrees with torch")
-    return replace(folder, files=folder.files | {GRAPH: graph})
+    graphs = {GRAPH: graph}
+    # A pretrained transformer has a few huge activations, which one scale a window would crush.
+    if int8 and folder.settings.encoder["kind"] == "bilstm":
+        graphs[INT8_GRAPH] = rewrite_int8(graph)
+    return replace(folder, files=folder.files | graphs)
 
 
 def _probe() -> Batch:

@@ -1,0 +1,81 @@
+"""`spacy-punct ray`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..errors import ConfigError
+from . import common
+
+
+def ray(
+    files: Annotated[list[Path], Argument(help="Parquet or JSON Lines files, or folders of them.")],
+    output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
+    field: Annotated[str, Option(help="The column or JSON field.")] = "text",
+    model: common.Model = "fast",
+    address: Annotated[
+        str | None, Option(help="A Ray cluster. Default: start a local one.")
+    ] = None,
+    workers: Annotated[int | None, Option(min=1, help="Default: one for each CPU or GPU.")] = None,
+    gpus: Annotated[float, Option(min=0, help="GPUs for each worker.")] = 0,
+    batch_size: Annotated[int, Option(min=1, help="Rows in a batch.")] = 1024,
+    force: Annotated[bool, Option("--force", help="Redo finished files.")] = False,
+    glossary: common.GlossaryFile = None,
+    terms: common.Terms = None,
+    parts: common.Parts = common.ALL_PARTS,
+    marks: common.Marks = None,
+    bias: common.Bias = 0.0,
+    max_sentence_chars: common.MaxSentenceChars = None,
+    overwrite: common.Overwrite = False,
+) -> None:
+    """Restore a column of Parquet or JSON Lines files on Ray."""
+    import importlib.util
+
+    from ..archive.cluster import NO_RAY, ray_session
+    from ..archive.job import JSONL_SUFFIXES, PARQUET_SUFFIXES, check_input, restore_archive
+    from ..files.journal import Journal
+    from ..files.plan import plan_tasks
+    from ..runtime.folder import SHIPPED_NAMES
+    from ..runtime.restorer import Restorer
+
+    if not all(map(importlib.util.find_spec, ("ray", "pyarrow"))):
+        raise ConfigError(NO_RAY)
+    control = common.control_options(
+        glossary, terms, parts, marks, bias, max_sentence_chars, overwrite
+    )
+    # Loading it here finds a bad model at once, and builds any cache before workers need it.
+    journal = Journal(output, Restorer(model, device="cpu", **control).fingerprint() + field)
+    output.mkdir(parents=True, exist_ok=True)
+    tasks = plan_tasks(files, output, suffixes=PARQUET_SUFFIXES + JSONL_SUFFIXES)
+    todo = [task for task in tasks if force or not journal.has(task)]
+    for task in todo:
+        check_input(task.source, field)
+    is_folder = model not in SHIPPED_NAMES and Path(model).is_dir()
+    n_bad = 0
+
+    def report(problem: str) -> None:
+        nonlocal n_bad
+        n_bad += 1
+        print(f"spacy-punct: {problem}", file=sys.stderr)
+
+    if todo:
+        with ray_session(address, n_cpus=workers) as resources:
+            available = int(resources.get("GPU", 0) / gpus if gpus else resources.get("CPU", 0))
+            if not available:
+                raise ConfigError(f"Ray has no {'GPU' if gpus else 'CPU'} for a worker")
+            for task in restore_archive(
+                todo,
+                field,
+                n_workers=min(workers or available, available),
+                gpus_per_worker=gpus,
+                batch_size=batch_size,
+                on_bad_row=report,
+                model=str(Path(model).resolve()) if is_folder else model,
+                device="cuda" if gpus else "cpu",
+                **control,
+            ):
+                journal.add(task)
+    done = f"{len(todo)} restored, {len(tasks) - len(todo)} already done"
+    print(f"{done}, {n_bad} bad rows passed through", file=sys.stderr)
