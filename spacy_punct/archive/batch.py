@@ -69,8 +69,8 @@ class RestoreBatch:
 class RestoreLines:
     """Restores a field in raw lines of JSON, so that all else stays byte for byte."""
 
-    def __init__(self, field: str, *, model: str, **options: Any) -> None:
-        self._restorer, self._field = Restorer(model, **options), field
+    def __init__(self, field: str, restorer: Restorer) -> None:
+        self._restorer, self._field = restorer, field
 
     def __call__(self, batch: Any) -> Any:
         import pyarrow

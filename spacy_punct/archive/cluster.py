@@ -1,9 +1,10 @@
 """Connect to a Ray cluster, or start a local one that talks to nothing outside this machine."""
 
 import os
+import site
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from ..errors import ConfigError
@@ -27,37 +28,31 @@ def ray_session(
         if ray.is_initialized():
             yield ray.cluster_resources()
             return
-        with tempfile.TemporaryDirectory() as scratch:
+        with nullcontext() if address else _scratch_home():
+            local = {"num_cpus": n_cpus, "include_dashboard": False}
             try:
-                if address:
-                    ray.init(address, logging_level="ERROR")
-                else:
-                    _start_local(Path(scratch), n_cpus)
+                ray.init(address or "local", logging_level="ERROR", **{} if address else local)
             except (ConnectionError, ValueError) as error:
                 reason = str(error).splitlines()[0]
-                raise ConfigError(f"cannot reach Ray at {address}: {reason}") from error
+                raise ConfigError(f"cannot reach Ray at {address or 'local'}: {reason}") from error
             try:
                 yield ray.cluster_resources()
             finally:
                 ray.shutdown()
 
 
-def _start_local(scratch: Path, n_cpus: int | None) -> None:
-    import ray
-
-    # Even with usage reporting off, Ray asks the cloud providers' metadata addresses where it is
-    # running, unless its home folder holds a cluster config. Workers get the real home back.
-    (scratch / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
-    homes = ("HOME", "USERPROFILE")
-    real_home = dict.fromkeys(homes, str(Path.home()))
-    with _environment(dict.fromkeys(homes, str(scratch))):
-        ray.init(
-            "local",
-            num_cpus=n_cpus,
-            include_dashboard=False,
-            logging_level="ERROR",
-            runtime_env={"env_vars": real_home},
-        )
+@contextmanager
+def _scratch_home() -> Iterator[None]:
+    """Even with usage reporting off, Ray asks the cloud providers' metadata addresses where it is
+    running, unless its home folder holds a cluster config. So it gets a home that has one."""
+    kept = {
+        "XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME") or str(Path.home() / ".cache"),
+        "PYTHONUSERBASE": site.getuserbase(),
+    }
+    with tempfile.TemporaryDirectory() as home:
+        Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
+        with _environment(kept | {"HOME": home, "USERPROFILE": home}):
+            yield
 
 
 @contextmanager

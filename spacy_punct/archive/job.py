@@ -1,5 +1,6 @@
 """Restore a column of files with Ray Data, and write each file again with its rows in order."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from itertools import groupby, islice
@@ -9,10 +10,12 @@ from typing import Any
 from ..errors import InputError
 from ..files.plan import Task
 from ..runtime.atomic import atomic_path
+from ..runtime.restorer import Restorer
 from .batch import ERROR_COLUMN, LINE_COLUMN, RestoreBatch, RestoreLines
 
 PARQUET_SUFFIXES, JSONL_SUFFIXES = (".parquet", ".pq"), (".jsonl", ".ndjson", ".json")
 _FILE = "file"
+_BLOCK_BYTES = 50_000
 
 
 def restore_archive(
@@ -35,24 +38,23 @@ def restore_archive(
     context = ray.data.DataContext.get_current()
     context.execution_options.preserve_order = True
     context.enable_progress_bars = False
-    for is_parquet in (True, False):
-        group = [task for task in tasks if _is_parquet(task.source) == is_parquet]
-        if not group:
-            continue
-        files = [{_FILE: n, "path": str(task.source.resolve())} for n, task in enumerate(group)]
-        # A block crosses Ray as opaque batches, so files need not share a schema.
-        dataset = ray.data.from_items(files, override_num_blocks=len(files))
-        dataset = dataset.flat_map(_read, fn_args=(is_parquet, batch_size), num_cpus=0)
-        dataset = dataset.repartition(target_num_rows_per_block=1).map(
-            _Worker,
-            fn_constructor_args=(is_parquet, column, options),
-            compute=ray.data.ActorPoolStrategy(size=n_workers),
-            num_cpus=1,
-            num_gpus=gpus_per_worker,
-        )
-        for number, parts in groupby(dataset.iter_rows(), lambda part: part[_FILE]):
-            _write(group[number], (_unpack(part["table"]) for part in parts), on_bad_row)
-            yield group[number]
+    # A block is the unit of work, and the default size would give a whole file to one worker.
+    context.target_max_block_size = context.target_min_block_size = _BLOCK_BYTES
+    logging.getLogger("ray.data").setLevel(logging.ERROR)
+    files = [{_FILE: n, "path": str(task.source.resolve())} for n, task in enumerate(tasks)]
+    dataset = ray.data.from_items(files, override_num_blocks=len(files))
+    # Batches cross Ray as bytes, so files need not share a schema. Reading claims no CPU, as the
+    # workers may hold them all.
+    dataset = dataset.flat_map(_read, fn_args=(batch_size,), num_cpus=0).map(
+        _Worker,
+        fn_constructor_args=(column, options),
+        compute=ray.data.ActorPoolStrategy(size=n_workers),
+        num_cpus=1,
+        num_gpus=gpus_per_worker,
+    )
+    for number, parts in groupby(dataset.iter_rows(), lambda part: part[_FILE]):
+        _write(tasks[number], (_unpack(part["table"]) for part in parts), on_bad_row)
+        yield tasks[number]
 
 
 def check_input(path: Path, column: str) -> None:
@@ -76,14 +78,14 @@ def _is_parquet(path: Path) -> bool:
     return path.suffix.lower() in PARQUET_SUFFIXES
 
 
-def _read(file: dict[str, Any], is_parquet: bool, batch_size: int) -> Iterator[dict[str, Any]]:
+def _read(file: dict[str, Any], batch_size: int) -> Iterator[dict[str, Any]]:
     """A file's batches, of which even an empty file has one."""
     import pyarrow.parquet
 
     def item(table: Any) -> dict[str, Any]:
-        return {_FILE: file[_FILE], "table": _pack(table)}
+        return file | {"table": _pack(table)}
 
-    if is_parquet:
+    if _is_parquet(Path(file["path"])):
         with pyarrow.parquet.ParquetFile(file["path"]) as source:
             yield item(source.schema_arrow.empty_table())
             for batch in source.iter_batches(batch_size):
@@ -98,11 +100,14 @@ def _read(file: dict[str, Any], is_parquet: bool, batch_size: int) -> Iterator[d
 
 
 class _Worker:
-    def __init__(self, is_parquet: bool, column: str, options: dict[str, Any]) -> None:
-        self._restore = (RestoreBatch if is_parquet else RestoreLines)(column, **options)
+    def __init__(self, column: str, options: dict[str, Any]) -> None:
+        restorer = Restorer(**options)
+        self._parquet = RestoreBatch(column, model=restorer)
+        self._lines = RestoreLines(column, restorer)
 
     def __call__(self, part: dict[str, Any]) -> dict[str, Any]:
-        return part | {"table": _pack(self._restore(_unpack(part["table"])))}
+        restore = self._parquet if _is_parquet(Path(part["path"])) else self._lines
+        return part | {"table": _pack(restore(_unpack(part["table"])))}
 
 
 def _write(task: Task, tables: Iterator[Any], on_bad_row: Callable[[str], object]) -> None:

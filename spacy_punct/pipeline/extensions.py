@@ -50,9 +50,9 @@ def restored_chars(doc: Doc) -> list[str]:
     marks = []
     for key, value in doc.user_data.items():
         name = _stored_name(key)
-        if name == _EDIT and key[2] < len(output):
+        if name == _EDIT and 0 <= key[2] < len(output):
             output[key[2]] = value
-        elif name == _MARK and key[2] < len(output):
+        elif name == _MARK and 0 <= key[2] < len(output):
             marks.append((key[2], value))
     for offset, mark in marks:
         output[offset] += mark

@@ -111,8 +111,7 @@ def _piece_labels(words: Words, gold: Labels, pieces: Pieces) -> NDArray:
     first, last = pieces.word_bounds[:-1], pieces.word_bounds[1:] - 1
     # A heading has a boundary and no mark, which is not a pair to learn.
     labels[last, 0] = np.where(gold.boundary & (gold.mark == 0), _IGNORED, gold.mark)
-    letters = gold.acronym[words.key_word] & words.key_letter
-    labels[pieces.char_piece[letters], 1] = 1
+    labels[:, 1] = np.repeat(gold.acronym, np.diff(pieces.word_bounds))
     labels[:, 2] = _IGNORED
     labels[last, 2] = np.where(gold.mark > 0, gold.boundary, _IGNORED)
     labels[first, 3] = gold.starts

@@ -4,10 +4,11 @@ import gzip
 import lzma
 import zlib
 from collections.abc import Iterator
+from io import BufferedIOBase
 from pathlib import Path
-from typing import TextIO
 
 from ..errors import InputError
+from ..formats.decoding import TextReader
 
 SUFFIXES = (".txt", ".gz", ".xz")
 # A file without blank lines is cut into documents of about this size.
@@ -46,18 +47,17 @@ def read_documents(file: Path) -> Iterator[Document]:
     document: Document = []
     size = 0
     try:
-        with _open(file) as lines:
-            for line in lines:
-                if "\0" in line:
-                    raise InputError(f"{file}: not UTF-8 text (it holds NUL bytes)")
-                if paragraph := " ".join(line.split()):
+        with _open(file) as stream:
+            for line in TextReader(stream).lines(MAX_DOCUMENT_CHARS):
+                whole = line if isinstance(line, str) else "".join(line)
+                if paragraph := " ".join(whole.split()):
                     document.append(paragraph)
                     size += len(paragraph)
                 if document and (not paragraph or size > MAX_DOCUMENT_CHARS):
                     yield document
                     document, size = [], 0
-    except UnicodeError as error:
-        raise InputError(f"{file}: not UTF-8 text; save it as UTF-8") from error
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise InputError(f"{file}: cannot be read ({error})") from error
     if document:
@@ -68,11 +68,7 @@ def fold_of(document: Document) -> int:
     return zlib.crc32(document[0].encode()) % N_FOLDS
 
 
-def _open(file: Path) -> TextIO:
+def _open(file: Path) -> BufferedIOBase:
     if file.suffix.lower() == ".gz":
-        return gzip.open(file, "rt", encoding="utf-8-sig")
-    if file.suffix.lower() == ".xz":
-        return lzma.open(file, "rt", encoding="utf-8-sig")
-    with file.open("rb") as start:
-        is_utf16 = start.read(2) in (b"\xff\xfe", b"\xfe\xff")
-    return file.open(encoding="utf-16" if is_utf16 else "utf-8-sig")
+        return gzip.open(file)
+    return lzma.open(file) if file.suffix.lower() == ".xz" else file.open("rb")

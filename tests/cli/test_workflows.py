@@ -1,0 +1,74 @@
+"""The project's workflows, run from a built wheel's own template."""
+
+import json
+import os
+import shutil
+import zipfile
+
+import pytest
+import spacy
+
+from spacy_punct import Restorer
+
+from ..helpers import ROOT, assert_one_line_error, cli, run_python
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("project")
+    names = "spacy_punct configs samples project.yml setup.cfg setup.py pyproject.toml README.md LICENSE"
+    for name in names.split():
+        (folder / "source").mkdir(exist_ok=True)
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(
+            ROOT / name, folder / "source" / name
+        )
+    built = run_python("-m", "build", "--wheel", "--no-isolation", cwd=folder / "source")
+    assert built.code == 0, built.err
+    zipfile.ZipFile(next((folder / "source/dist").iterdir())).extractall(folder / "site")
+    from_wheel = {"cwd": folder / "site"}
+    assert cli("restore", stdin="thank you", **from_wheel).out == "Thank you."
+    assert cli("init", folder / "work", **from_wheel).code == 0
+    return folder / "work"
+
+
+def run_workflow(project, *args):
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "PIP_NO_INDEX": "1"}
+    done = run_python("-m", "spacy", "project", "run", *args, cwd=project, env=offline)
+    assert done.code == 0, done.out + done.err
+
+
+def test_demo(project):
+    run_workflow(project, "demo", ".", "--vars.train_args=--vars.steps 40")
+    assert json.loads((project / "metrics/demo.json").read_text())["predicted"]["upper"]["f"] > 0.2
+    packaged = spacy.load(next(project.glob("packages/en_punct_demo-*/en_punct_demo/en_*")))
+    text = "good morning can you hear me"
+    assert packaged(text)._.restored_text == Restorer(project / "exports/demo")(text).text
+
+
+def test_all(project):
+    run_workflow(project, "all")
+    package = project / "packages/en_punct_textcat-0.1.0"
+    assert "spacy-punct" in str(
+        json.loads((package / "meta.json").read_text())["requirements"]
+    ).replace("_", "-")
+    nlp = spacy.load(next(package.glob("en_punct_textcat/en_*")))
+    assert nlp.pipe_names == ["punct", "punct_rewriter", "textcat"]
+    doc = nlp("i forgot my password can you unlock my account")
+    assert [sentence.text for sentence in doc.sents] == [
+        "I forgot my password.",
+        "Can you unlock my account?",
+    ]
+    assert max(doc.cats, key=doc.cats.get) == "login"
+    assert (project / "metrics/pipeline/confusion.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_init_overwrites_nothing(tmp_path):
+    (tmp_path / "project.yml").write_text("mine")
+    assert_one_line_error(cli("init", tmp_path), "project.yml exists")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "configs").iterdir()), ids=lambda path: path.stem)
+def test_every_config_builds(path):
+    nlp = spacy.util.load_model_from_config(spacy.util.load_config(path), auto_fill=True)
+    assert nlp.pipe_names[-1] in ("punct", "textcat")

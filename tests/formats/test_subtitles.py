@@ -1,0 +1,90 @@
+import pytest
+
+from spacy_punct import InputError, restore_string
+
+from ..helpers import lookup_restorer
+
+
+def srt(*texts):
+    return "\n".join(
+        f"{n + 1}\n00:00:0{n},000 --> 00:00:0{n + 1},000\n{text}\n" for n, text in enumerate(texts)
+    )
+
+
+def vtt(*texts):
+    cues = (f"00:0{n}.000 --> 00:0{n + 1}.000 align:start\n{t}\n" for n, t in enumerate(texts))
+    return "WEBVTT\nKind: captions\n\n" + "\n".join(cues)
+
+
+def restore(content, **options):
+    return restore_string(lookup_restorer(), content, **options)
+
+
+def test_context_crosses_cues(restorer):
+    raw = srt("we parked behind", "the old mill")
+    assert restore_string(restorer, raw).lower() == srt("we parked behind", "the old mill.")
+    assert "\nthe " in restore_string(restorer, raw)
+
+
+@pytest.mark.parametrize("make", [srt, vtt])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            ['{\\an8}<font color="red">to <i>paris</i></font>'],
+            ['{\\an8}<font color="red">To <i>Paris.</i></font>'],
+        ),
+        (["q&amp;a at caf&eacute;"], ["Q&amp;a at caf&eacute;."]),
+        (
+            ["[music] go (laughs) home", "[door\nslams]"],
+            ["[music] Go (laughs) home.", "[door\nslams]"],
+        ),
+        (
+            ["Ann: i was going to", "Bo: leave it", "Bo: to me"],
+            ["Ann: I was going to.", "Bo: Leave it", "Bo: to me."],
+        ),
+        (["<v ann>so i</v> <v bo>no", "way"], ["<v ann>So I.</v> <v bo>No", "way."]),
+        (["- go\n- no", "&gt;&gt; why"], ["- Go.\n- No.", "&gt;&gt; Why."]),
+        (["no", "no", "1984"], ["No", "no", "1984."]),
+        (["1 < 2 and 3 > 2"], ["1 < 2 and 3 > 2."]),
+        (["", "<b></b>", "go"], ["", "<b></b>", "Go."]),
+    ],
+)
+def test_only_words_change(make, before, after):
+    assert restore(make(*before)) == make(*after)
+
+
+def test_rolling_lines_are_read_once():
+    def rolling(one, two, three):
+        tagged = f"{two}<00:02.500><c> {three}</c>"
+        return vtt(f" \n{one}", f"{one}\n ", f"{one}\n{tagged}", f"{two} {three}\n ")
+
+    raw = rolling("go home", "to", "paris")
+    assert restore(raw) == rolling("Go home.", "To", "Paris.")
+    assert restore(raw, to="text") == "Go home. To Paris.\n"
+
+
+def test_notes_and_cue_names_stay():
+    raw = "WEBVTT\n\n00:01.000 --> 00:02.000\n{}\n\nNOTE paris\nhome\n\nparis\n00:02.000 --> 00:03.000\n{}"
+    assert restore(raw.format("go", "home")) == raw.format("Go", "home.")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace("\n", "\n\n"),
+        lambda text: text.replace("\n\n", "\n"),
+        lambda text: "\n \n" + text.rstrip(),
+    ],
+)
+def test_untidy_files(change):
+    assert restore(change(srt("we went", "to paris"))) == change(srt("We went", "to Paris."))
+
+
+def test_bad_times_are_reported_by_line():
+    with pytest.raises(InputError, match="line 6: cannot read the cue's times"):
+        restore(srt("a", "b").replace("01,000 --> 00:00:02", "01,000 -> 00:00:02"))
+    with pytest.raises(InputError, match="no cue"):
+        restore("just words", format="srt")

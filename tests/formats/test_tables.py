@@ -1,0 +1,65 @@
+import pytest
+
+from spacy_punct import InputError, restore_string
+from spacy_punct.formats.labelled import Columns, Row, read_labelled
+
+from ..helpers import lookup_restorer
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("id,said\n1,well go\n2,\n3", 'id,said\n1,"Well, go."\n2,\n3'),
+        (
+            'Calls\r\n;\r\nid; Said \r\n1;"say ""go""\nnow"\r\n',
+            'Calls\r\n;\r\nid; Said \r\n1;"Say ""go""\nnow."\r\n',
+        ),
+        ('said\tid\n"a\t1\ngo"\t2\n', 'said\tid\n"A.\t1\nGo".\t2\n'),
+        ("said\nwell go\n", 'said\n"Well, go."\n'),
+    ],
+)
+def test_one_column_changes(before, after):
+    assert restore_string(lookup_restorer(), before, field="said") == after
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("id,words\n1,a", "found: id, words"),
+        ("id,said\n1,a, b", "line 2: 3 cells"),
+        ('id,said\n1,a\n2,"b', "line 3: a quoted cell is not closed"),
+        ("said,said\n1,a", "two columns"),
+    ],
+)
+def test_errors_name_the_cause(content, message):
+    with pytest.raises(InputError, match=message):
+        restore_string(lookup_restorer(), content, field="said")
+
+
+ROWS = [Row("one, two", ("a",)), Row("three", ("a",)), Row("four", ("b",)), Row("five", ("b",))]
+
+
+@pytest.mark.parametrize(
+    ("name", "raw"),
+    [
+        ("a.csv", 'text,label\n"one, two",a\nthree,a\nfour,b\nfive,b\n'),
+        (
+            "a.CSV",
+            "My data\r\n;\r\nLabel; TEXT\r\n a ;one, two\r\n;\r\na;three\r\nb;four\r\nb;five",
+        ),
+        ("a.tsv", "a\tone, two\na\tthree\nb\tfour\nb\tfive\n"),
+        (
+            "a.jsonl",
+            "\n".join(f'{{"text": "{text}", "label": "{label}"}}' for text, (label,) in ROWS),
+        ),
+    ],
+)
+def test_labelled_tables(name, raw):
+    assert read_labelled(raw, name, Columns()) == (ROWS, [])
+
+
+def test_several_texts_and_labels_and_bad_rows():
+    raw = "a,b,tags\nx,y,p|q\n,,p\nx,y,z,p\n"
+    rows, problems = read_labelled(raw, "a.csv", Columns(["a", "b"], "tags", "|"))
+    assert rows == [Row("x y", ("p", "q"))]
+    assert [(line, problem[:7]) for line, problem in problems] == [(3, "it has "), (4, "4 cells")]

@@ -1,0 +1,105 @@
+import gzip
+import lzma
+import random
+from collections import Counter
+from itertools import islice
+
+import pytest
+import spacy
+
+from spacy_punct import ConfigError, InputError
+from spacy_punct.runtime.counts import PAIR_COLUMNS, WORD_COLUMNS, Counts, fold_file
+from spacy_punct.text.words import Words
+from spacy_punct.training.counting import count_corpus
+from spacy_punct.training.documents import fold_of, read_documents
+from spacy_punct.training.passages import Mix, stream_passages
+from spacy_punct.training.prepare import prepare_corpus
+from spacy_punct.training.readers import make_training_corpus
+from spacy_punct.training.speechify import speechify
+
+TEXT = "Café one.\nTwo.\n\n\nThree."
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.txt", TEXT.replace("\n", "\r\n").encode("utf-8-sig")),
+        ("a.TXT", TEXT.encode("utf-16")),
+        ("a.txt", TEXT.encode("cp1252")),
+        ("a.gz", gzip.compress(TEXT.encode())),
+        ("a.txt.xz", lzma.compress(TEXT.encode())),
+    ],
+)
+def test_reads_documents(tmp_path, name, data):
+    (tmp_path / name).write_bytes(data)
+    assert list(read_documents(tmp_path / name)) == [["Café one.", "Two."], ["Three."]]
+
+
+@pytest.mark.parametrize(
+    ("name", "data"), [("a.gz", b"no"), ("a.xz", b"no"), ("a.txt", b"\0\0\x01")]
+)
+def test_a_bad_file_is_named(tmp_path, name, data):
+    (tmp_path / name).write_bytes(data)
+    with pytest.raises(InputError, match=name):
+        list(read_documents(tmp_path / name))
+
+
+def test_prepare(tmp_path):
+    repeated = "Mr Li is in the US today."
+    (tmp_path / "a.txt").write_text(
+        f"{repeated}\nYes.\n\nFor dev.\nAll of it.\n\n{repeated}\nYes.\n"
+    )
+    tallies = prepare_corpus(tmp_path / "a.txt", tmp_path / "out")
+    assert (
+        tmp_path / "out/train/a.txt"
+    ).read_text() == "Mr. Li is in the U.S. today.\nYes.\n\nYes.\n\n"
+    assert (tmp_path / "out/dev/a.txt").read_text() == "For dev.\nAll of it.\n\n"
+    assert tallies["a"].duplicates == 1
+    with pytest.raises(InputError, match="holds source text"):
+        prepare_corpus(tmp_path / "out", tmp_path / "out")
+
+
+def test_counts_leave_a_documents_own_fold_out(tmp_path):
+    document = "We like McDonald, truly. We like McDonald, truly."
+    (tmp_path / "a.txt").write_text(document)
+    count_corpus(tmp_path / "a.txt", tmp_path / "counts")
+
+    def look_up(fold):
+        counts = Counts.from_bytes(fold_file(tmp_path / "counts", fold).read_bytes())
+        return counts.look_up(Words("mcdonald truly"))
+
+    odds, usual = look_up(None)
+    assert odds[0, WORD_COLUMNS.index("capital")] == odds[0, WORD_COLUMNS.index("comma_after")] == 2
+    assert odds[0, PAIR_COLUMNS.index("comma") - len(PAIR_COLUMNS)] == 2
+    assert usual.nonzero()[0].tolist() == [0, 2]
+    assert not any(array.any() for array in look_up(fold_of([document])))
+
+
+def test_mixes_by_weight(tmp_path):
+    for name in ("news-a", "speech-a", "other"):
+        (tmp_path / f"{name}.txt").write_text(f"From {name}.\n")
+    mix = Mix(words=5, weights={"news-*": 3, "speech-*": 1}, shuffled={"news-*": 0.5})
+    seen = Counter(p.sentences[0] for p in islice(stream_passages(tmp_path, mix, 0), 2000))
+    assert set(seen) == {"From news-a.", "From speech-a."}
+    assert 1400 < seen["From news-a."] < 1600
+    with pytest.raises(ConfigError, match="news-a"):
+        next(stream_passages(tmp_path, Mix(weights={"wiki": 1}), 0))
+
+
+def test_epochs_end_and_differ(corpus):
+    reader, nlp = make_training_corpus(corpus / "train", words=20, epoch_size=30), spacy.blank("en")
+    first, second = list(reader(nlp)), list(reader(nlp))
+    assert len(first) == len(second) == 30
+    assert [eg.text for eg in first] != [eg.text for eg in second]
+    for example in first:
+        assert example.x.text == example.y.text == " ".join(Words(example.y._.punct_gold).keys())
+
+
+def test_speechify():
+    sentence = "In 1999, a well-known 3rd man paid $2.5 million."
+    versions = {speechify([sentence], random.Random(seed))[0] for seed in range(60)}
+    assert sentence in versions
+    assert (
+        "In nineteen ninety nine, a well known third man paid two point five million dollars."
+        in versions
+    )

@@ -1,0 +1,103 @@
+"""Each kind of encoder learns, and survives saving and export."""
+
+import numpy as np
+import pytest
+import spacy
+import torch
+
+from spacy_punct import ModelError, Restorer
+from spacy_punct.runtime.metrics import Tally
+from spacy_punct.training.calibrate import calibrate
+from spacy_punct.training.evaluation import calibration_error
+from spacy_punct.training.export import export_model
+from spacy_punct.training.readers import make_example
+
+from ..helpers import PASSAGES, TINY_BILSTM, bare, fit, fresh_nlp
+
+
+def assert_learned_and_survives(nlp, folder):
+    texts = list(map(bare, PASSAGES))
+    nlp.to_disk(folder / "pipeline")
+    for copy in (nlp, spacy.load(folder / "pipeline")):
+        assert [doc._.restored_sents for doc in copy.pipe(texts)] == PASSAGES
+    export_model(nlp.get_pipe("punct").shim.folder).write(folder / "exported")
+    assert [result.sentences for result in Restorer(folder / "exported").pipe(texts)] == PASSAGES
+
+
+def test_bilstm(corpus, tiny_bert, tmp_path):
+    resources = {"vocabulary": corpus / "pieces.model", "counts": corpus / "counts"}
+    nlp = fresh_nlp(TINY_BILSTM, embeddings=str(tiny_bert), **resources)
+    fit(nlp, 100)
+    assert_learned_and_survives(nlp, tmp_path)
+
+
+def test_transformer(tiny_transformer, tmp_path):
+    assert_learned_and_survives(tiny_transformer, tmp_path)
+
+
+def hugging_face(folder, rank):
+    encoder = {"@architectures": "spacy_punct.HuggingFaceEncoder.v1", "name": str(folder)}
+    nlp = fresh_nlp(encoder | {"adapter_rank": rank})
+    fit(nlp, 150, rate=0.005)
+    return nlp
+
+
+def test_hugging_face_tuned_whole(tiny_bert, tmp_path):
+    assert_learned_and_survives(hugging_face(tiny_bert, 0), tmp_path)
+
+
+def test_hugging_face_adapter(tiny_bert, tmp_path, monkeypatch):
+    monkeypatch.setenv("SPACY_PUNCT_CACHE", str(tmp_path / "cache"))
+    assert_learned_and_survives(hugging_face(tiny_bert, 4), tmp_path)
+    for merged in (tmp_path / "cache").glob("*.merged"):
+        merged.write_bytes(merged.read_bytes()[:-5])
+    assert Restorer(tmp_path / "exported")(bare(PASSAGES[0])).sentences == PASSAGES[0]
+    monkeypatch.setenv("SPACY_PUNCT_CACHE", str(tmp_path / "empty"))
+    monkeypatch.setattr("spacy_punct.runtime.base_model._checksum", lambda file: "other")
+    with pytest.raises(ModelError, match="wrong checksum"):
+        Restorer(tmp_path / "exported")
+
+
+def test_another_mark_set(corpus):
+    nlp = fresh_nlp(TINY_BILSTM, marks=".!:", vocabulary=corpus / "pieces.model")
+    fit(nlp, 60, [["Look: a train!", "It is late."]])
+    assert nlp("look a train it is late")._.restored_sents == ["Look: a train!", "It is late."]
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+def test_fine_tuning_the_shipped_model(device):
+    if device == "cuda" and not torch.cuda.is_available():
+        pytest.skip("needs a GPU")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("punct", config={"device": device})
+    nlp.initialize()
+    assert nlp("we like the zorblat")._.restored_text != "We like, the ZORBLAT?"
+    fit(nlp, 20, [["We like, the ZORBLAT?"]], rate=0.001)
+    assert nlp("we like the zorblat")._.restored_text == "We like, the ZORBLAT?"
+
+
+def test_scorer(tiny_transformer):
+    wrong = ["Yes but, it was cold, McDonald sold his iPhone."]
+    scores = tiny_transformer.evaluate([make_example(tiny_transformer.vocab, wrong)])
+    assert (scores["punct_marks_p"], scores["punct_marks_r"]) == (1 / 3, 1 / 3)
+    assert scores["punct_per_type"]["comma"]["support"] == 2
+    assert scores["punct_boundary_p"] == 0.5
+    assert scores["punct_given_marks"]["boundary"]["f"] == 1
+
+
+def test_house_style_is_not_scored():
+    tally = Tally(".,?")
+    tally.add("Mr Li left the US.\nWhy; then!", "Mr. Li left the U.S.\nwhy, then.")
+    figures = tally.figures()
+    assert (figures["marks"].f, figures["marks"].support) == (1, 3)
+    assert figures["upper"].r == 4 / 5
+
+
+def test_calibration_softens_a_model_that_is_sure_and_wrong(tiny_transformer):
+    scorer = tiny_transformer.get_pipe("punct").shim.scorer
+    assert (
+        calibrate(scorer, scorer.settings, ["Yes but, it was cold, McDonald sold."]).temperature > 1
+    )
+    assert calibration_error(
+        np.array([0.95, 0.95, 0.5, 0.5]), np.array([1, 0, 1, 0])
+    ) == pytest.approx(0.225)
