@@ -1,11 +1,13 @@
 """Connect to a Ray cluster, or start a local one that talks to nothing outside this machine."""
 
+import logging
 import os
 import site
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from typing import Any
 
 from ..errors import ConfigError
 
@@ -29,9 +31,11 @@ def ray_session(
             yield ray.cluster_resources()
             return
         with nullcontext() if address else _scratch_home():
-            local = {"num_cpus": n_cpus, "include_dashboard": False}
+            local: dict[str, Any] = {"num_cpus": n_cpus, "include_dashboard": False}
             try:
-                ray.init(address or "local", logging_level="ERROR", **{} if address else local)
+                ray.init(
+                    address or "local", logging_level=logging.ERROR, **{} if address else local
+                )
             except (ConnectionError, ValueError) as error:
                 reason = str(error).splitlines()[0]
                 raise ConfigError(f"cannot reach Ray at {address or 'local'}: {reason}") from error

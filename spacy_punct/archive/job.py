@@ -42,7 +42,7 @@ def restore_archive(
     context.target_max_block_size = context.target_min_block_size = _BLOCK_BYTES
     logging.getLogger("ray.data").setLevel(logging.ERROR)
     files = [{_FILE: n, "path": str(task.source.resolve())} for n, task in enumerate(tasks)]
-    dataset = ray.data.from_items(files, override_num_blocks=len(files))
+    dataset: Any = ray.data.from_items(files, override_num_blocks=len(files))
     # Batches cross Ray as bytes, so files need not share a schema. Reading claims no CPU, as the
     # workers may hold them all.
     dataset = dataset.flat_map(_read, fn_args=(batch_size,), num_cpus=0).map(

@@ -17,6 +17,8 @@ def export(
         Path | None, Option(help="Punctuated dev text to fit the scores and biases on.")
     ] = None,
     calibration_words: Annotated[int, Option(min=1, help="How much of it to use.")] = 60_000,
+    window: Annotated[int | None, Option(help="Change the pieces in a window.")] = None,
+    overlap: Annotated[int | None, Option(help="Change the pieces that windows share.")] = None,
     int8: Annotated[bool, Option("--int8/--fp32", help="How to store the weights.")] = True,
 ) -> None:
     """Write a trained model as a compact folder that runs with ONNX Runtime."""
@@ -29,6 +31,12 @@ def export(
     if format not in ("spacy-punct", "punctuators"):
         raise ConfigError(f"unknown format '{format}': give spacy-punct or punctuators")
     folder = trainable(open_model(model))
+    settings = folder.settings
+    if window not in (None, settings.window) and settings.encoder["kind"] == "transformer":
+        raise ConfigError("this encoder has learned its positions, so its window cannot change")
+    overlap = settings.overlap if overlap is None else overlap
+    settings = replace(settings, window=window or settings.window, overlap=overlap)
+    folder = replace(folder, settings=settings)
     if format == "punctuators":
         from ..training.export_punctuators import export_punctuators
 

@@ -124,10 +124,12 @@ def _wrap(texts: list[str], width: int) -> list[str] | None:
 
 def _escape(line: str, is_vtt: bool) -> str:
     if is_vtt:
-        return html.escape(line, quote=False)
-    # SRT has no escapes of its own, so use them only where a player would see markup.
-    line = re.sub(r"&(?=#?\w+;)", "&amp;", line).replace("-->", "--&gt;")
-    return re.sub(r"\{(?=\\|\w:)", "&#123;", re.sub(r"<(?=[A-Za-z/!\d])", "&lt;", line))
+        line = html.escape(line, quote=False)
+    else:
+        # SRT has no escapes of its own, so use them only where a player would see markup.
+        line = re.sub(r"&(?=#?\w+;)", "&amp;", line).replace("-->", "--&gt;")
+        line = re.sub(r"<(?=[A-Za-z/!\d])", "&lt;", line)
+    return re.sub(r"\{(?=\\|\w:)|\\(?=[Nnh])", lambda match: f"&#{ord(match[0])};", line)
 
 
 def _clock(time: float, separator: str) -> str:

@@ -36,7 +36,7 @@ def split_rows(raw: str, delimiter: str) -> Iterator[list[Cell]]:
     """The rows that are not empty."""
     edge = re.escape(delimiter)
     # Many TSV files use no quoting, and there a stray quotation mark must not swallow rows.
-    guard = r'(?! *"[^"\t\r\n]*+[\r\n][^"\t]*+\t)' if delimiter == "\t" else ""
+    guard = r'(?! *"(?=[^"\t]*+\t)[^"\r\n]*+[\r\n])' if delimiter == "\t" else ""
     pattern = re.compile(rf"(?:{guard}{_QUOTED}|[^{edge}\r\n]*)({edge}|\r*\n|\r|\Z)")
     row: list[Cell] = []
     for match in pattern.finditer(raw):

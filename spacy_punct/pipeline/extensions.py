@@ -30,6 +30,11 @@ def register_extensions() -> None:
     Token.set_extension("source_idx", default=None, force=True)
 
 
+def user_data(doc: Doc) -> dict[Any, Any]:
+    """spaCy's types say that its keys are strings, but extensions use tuples."""
+    return doc.user_data
+
+
 def store_result(doc: Doc, result: Result) -> None:
     clear_result(doc)
     rows = result.rows
@@ -40,15 +45,15 @@ def store_result(doc: Doc, result: Result) -> None:
 
 
 def clear_result(doc: Doc) -> None:
-    for key in [key for key in doc.user_data if _stored_name(key) in (_EDIT, _MARK, _SCORE)]:
-        del doc.user_data[key]
+    for key in [key for key in user_data(doc) if _stored_name(key) in (_EDIT, _MARK, _SCORE)]:
+        del user_data(doc)[key]
 
 
 def restored_chars(doc: Doc) -> list[str]:
     """What each character of the Doc's text became."""
     output = list(doc.text)
     marks = []
-    for key, value in doc.user_data.items():
+    for key, value in user_data(doc).items():
         name = _stored_name(key)
         if name == _EDIT and 0 <= key[2] < len(output):
             output[key[2]] = value
@@ -79,7 +84,7 @@ def _restored_sents(doc: Doc) -> list[str]:
 
 def _store(doc: Doc, name: str, offsets: list[int], values: list[Any]) -> None:
     keys = zip(repeat("._."), repeat(name), offsets, repeat(None))
-    doc.user_data.update(zip(keys, values, strict=True))
+    user_data(doc).update(zip(keys, values, strict=True))
 
 
 def _stored_name(key: object) -> object:
@@ -95,20 +100,20 @@ def _last_offset(token: Token) -> int:
 
 
 def _get_punct(token: Token) -> str:
-    return str(token.doc.user_data.get(_key(_MARK, _last_offset(token)), ""))
+    return str(user_data(token.doc).get(_key(_MARK, _last_offset(token)), ""))
 
 
 def _set_punct(token: Token, mark: str) -> None:
-    token.doc.user_data[_key(_MARK, _last_offset(token))] = mark
+    user_data(token.doc)[_key(_MARK, _last_offset(token))] = mark
 
 
 def _get_score(token: Token) -> float:
     """A token that does not end a word is certain to take no mark."""
-    return float(token.doc.user_data.get(_key(_SCORE, _last_offset(token)), 1.0))
+    return float(user_data(token.doc).get(_key(_SCORE, _last_offset(token)), 1.0))
 
 
 def _get_cased(token: Token) -> str:
-    data, last = token.doc.user_data, _last_offset(token)
+    data, last = user_data(token.doc), _last_offset(token)
     # A merged token keeps the marks between the words that it was made of.
     return "".join(
         data.get(_key(_EDIT, offset), char) + (data.get(_key(_MARK, offset), "") * (offset < last))
@@ -119,6 +124,6 @@ def _get_cased(token: Token) -> str:
 def _set_cased(token: Token, cased: str) -> None:
     parts = [*cased[: len(token) - 1].ljust(len(token) - 1, "\0"), cased[len(token) - 1 :]]
     for offset, part in enumerate(parts, token.idx):
-        token.doc.user_data[_key(_EDIT, offset)] = part.replace("\0", "")
+        user_data(token.doc)[_key(_EDIT, offset)] = part.replace("\0", "")
         if offset < _last_offset(token):
-            token.doc.user_data.pop(_key(_MARK, offset), None)
+            user_data(token.doc).pop(_key(_MARK, offset), None)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from spacy.util import registry
 from thinc.api import Optimizer
@@ -38,7 +38,8 @@ class PunctOptimizer(Optimizer):
     def __init__(
         self, schedule: Schedule, *, head_scale: float, muon: bool, weight_decay: float
     ) -> None:
-        super().__init__(iter(schedule), beta2=0.98, L2=weight_decay, use_averages=False)
+        rates: Any = iter(schedule)
+        super().__init__(rates, beta2=0.98, L2=weight_decay, use_averages=False)
         self.schedule, self.head_scale, self.muon = schedule, head_scale, muon
 
 

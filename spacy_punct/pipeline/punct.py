@@ -76,6 +76,7 @@ class Punct(TrainablePipe):
         vocabulary: str | Path | None = None,
         counts: str | Path | None = None,
         embeddings: str | None = None,
+        weights: str | None = None,
         train_window: int | None = None,
     ) -> None:
         """Draw fresh weights for a new model. A trained one keeps its own.
@@ -83,13 +84,14 @@ class Punct(TrainablePipe):
         vocabulary: the SentencePiece model of an encoder that is trained from scratch.
         counts: the folder of corpus counts.
         embeddings: a Hugging Face model whose word embeddings that encoder starts from.
+        weights: a trained model of the same shape and vocabulary, to go on from.
         train_window: pieces in a training window, if fewer than the model's `window`.
         """
         if train_window is not None and train_window < 16:
             raise ConfigError("train_window must be at least 16")
         self.train_window = train_window
-        paths = (Path(path) if path else None for path in (vocabulary, counts))
-        self.shim.initialize(Resources(*paths, embeddings=embeddings))
+        pieces, folder = (Path(path) if path else None for path in (vocabulary, counts))
+        self.shim.initialize(Resources(pieces, folder, embeddings, weights))
 
     def update(
         self,
@@ -133,7 +135,7 @@ class Punct(TrainablePipe):
         return self
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state["attributes"])
+        self.__dict__.update(state["attributes"])
         self.vocab, self.model, self.name, self.cfg, self.scorer = state["slots"]
         register_extensions()
 
@@ -150,4 +152,5 @@ def set_sentence_starts(doc: Doc, offsets: Sequence[int] | np.ndarray) -> None:
     token_offsets = doc.to_array("IDX").astype(np.int64)
     starts[token_offsets.searchsorted(offsets[1:], side="right") - 1] = starts[0] = 1
     # One array, because setting `is_sent_start` token by token takes quadratic time.
-    doc.from_array(["SENT_START"], starts.astype(np.uint64))
+    column: Any = starts.astype(np.uint64)
+    doc.from_array(["SENT_START"], column)

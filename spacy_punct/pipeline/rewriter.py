@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
 from ..text.arrays import offsets
-from .extensions import register_extensions, restored_chars, sentence_offsets
+from .extensions import register_extensions, restored_chars, sentence_offsets, user_data
 from .punct import set_sentence_starts
 
 
@@ -40,7 +40,7 @@ class PunctRewriter:
         # An added mark has no place of its own, and maps to the end of the word before it.
         sources += starts > moved_to[sources]
         keys = [("._.", "source_idx", start, None) for start in starts.tolist()]
-        new.user_data.update(zip(keys, sources.tolist(), strict=True))
+        user_data(new).update(zip(keys, sources.tolist(), strict=True))
         return new
 
     def __setstate__(self, state: dict[str, Language]) -> None:

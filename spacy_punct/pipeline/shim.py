@@ -29,6 +29,7 @@ class Resources:
     vocabulary: Path | None = None
     counts: Path | None = None
     embeddings: str | None = None
+    weights: str | None = None
 
 
 Builder = Callable[[Resources], tuple[ModelFolder, "PunctNetwork"]]
@@ -96,6 +97,13 @@ class PunctShim(Shim):
         self._folds = resources.counts
         if self._builder is not None:
             folder, network = self._builder(resources)
+            if resources.weights:
+                from ..runtime.networks import load_own_weights
+
+                trained = trainable(open_model(resources.weights))
+                if any(trained.files.get(name) != data for name, data in folder.files.items()):
+                    raise ConfigError(f"'{resources.weights}' has another vocabulary")
+                load_own_weights(network, trained)
             self._start_learning(ModelFolder(folder.settings, folder.files | counts), network)
         elif counts:
             folder = trainable(self.folder)

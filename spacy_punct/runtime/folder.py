@@ -83,7 +83,8 @@ class ModelFolder:
                     f"up to {FORMAT_VERSION}. Upgrade spacy-punct"
                 )
             fields = dict(manifest["settings"])
-            settings = Settings(**fields | {"calibration": Calibration(**fields["calibration"])})
+            fields["calibration"] = Calibration(**fields["calibration"])
+            settings = Settings(**fields)
             checksums = dict(manifest["files"])
             if WEIGHTS not in checksums or not {SENTENCEPIECE, TOKENIZER} & set(checksums):
                 raise ValueError("it lists no weights or no tokenizer")

@@ -39,12 +39,16 @@ def load_network(folder: ModelFolder) -> PunctNetwork:
     # Fresh weights are drawn and then replaced, which must not move the caller's generator.
     with torch.random.fork_rng(devices=[]):
         network = build_network(folder.settings)
+    load_own_weights(network, folder)
+    return network
+
+
+def load_own_weights(network: PunctNetwork, folder: ModelFolder) -> None:
     weights = load_weights(folder.files[WEIGHTS])
     expected = own_weights(network, folder.settings)
     if {k: v.shape for k, v in weights.items()} != {k: v.shape for k, v in expected.items()}:
-        raise ModelError(f"the model's {WEIGHTS} does not fit its settings")
+        raise ModelError(f"the model's {WEIGHTS} does not fit the network's settings")
     network.load_state_dict({k: torch.tensor(v) for k, v in weights.items()}, strict=False)
-    return network
 
 
 def load_merged_network(folder: ModelFolder) -> PunctNetwork:

@@ -92,7 +92,8 @@ class PunctuatorsScorer:
         codes[places] = words.key_codes
         text = chars.decode(codes)
         edges = [*places[words.key_bounds[:-1][words.opens]].tolist(), len(text) + 1]
-        rows, lengths = [], []
+        rows: list[tuple[int, int, int, bool]] = []
+        lengths = []
         for start, end in zip(edges, edges[1:], strict=False):
             found = self._processor.encode(text[start : end - 1], out_type="offset_mapping")
             spelled = zip(found["ids"], found["pieces"], found["offsets"], strict=True)

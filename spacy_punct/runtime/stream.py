@@ -100,7 +100,7 @@ class Stream:
         if self._engine.options.max_sentence_chars:
             ends = np.flatnonzero(self._settled)
             first = min(first, ends[-1] + 1 if len(ends) else 0)
-        first = max(first, words.start.searchsorted(self._n_committed - _MAX_KEPT_CHARS))
+        first = max(first, int(words.start.searchsorted(self._n_committed - _MAX_KEPT_CHARS)))
         if first < len(self._settled):
             start = int(words.start[first]) if first else 0
         else:

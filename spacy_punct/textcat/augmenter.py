@@ -4,6 +4,7 @@ import copy
 import random
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from spacy.attrs import IDS
@@ -65,7 +66,8 @@ def _barred_offsets(doc: Doc) -> set[int]:
 
 def _insert(doc: Doc, marks: dict[int, str]) -> Doc:
     """A copy of the Doc with each mark as a token, before the token at its offset."""
-    words, spaces, old_rows, mark_rows = [], [], [], []
+    words: list[str] = []
+    spaces, old_rows, mark_rows = [], [], []
     for token in doc:
         if token.idx in marks:
             mark_rows.append(len(words))
@@ -108,19 +110,20 @@ def _copy_token_attributes(doc: Doc, new: Doc, old_rows: np.ndarray, marks: np.n
     attached = table[anchors, _DEP] != 0
     table[marks, _DEP] = attached * np.uint64(new.vocab.strings.add("punct")).astype(np.int64)
     table[marks, _HEAD] = attached * (anchors - marks)
-    has_sentences = old[1:, _SENT_START].any()
+    has_sentences = len(doc) == 1 or old[1:, _SENT_START].any()
     table[marks, _SENT_START] = -1 * has_sentences
     if len(marks) and marks[0] == 0:
         table[:2, _SENT_START] = 1, -1 * has_sentences
     # spaCy takes sentences from the parse if there is one, and refuses to be given both.
-    is_set = table.any(axis=0)
+    is_set = np.array(table.any(axis=0))
     is_set[_HEAD] = is_set[_DEP]
     is_set[_SENT_START] = has_sentences and not is_set[_DEP]
     columns = np.flatnonzero(is_set).tolist()
-    new.from_array([_ATTR_IDS[c] for c in columns], table[:, columns].copy().view(np.uint64))
+    values: Any = table[:, columns].copy().view(np.uint64)
+    new.from_array([_ATTR_IDS[column] for column in columns], values)
 
 
-def _move_key(key: object, marks: dict[int, str]) -> object:
+def _move_key(key: Any, marks: dict[int, str]) -> Any:
     """The key of a token's or a span's extension holds its offsets."""
     if not (isinstance(key, tuple) and len(key) >= 4 and key[0] == "._." and key[2] is not None):
         return key

@@ -48,7 +48,9 @@ class TextCNNShim(Shim):
         if is_train and self._model.embed.num_embeddings <= self._max_words:
             self._make_room()
         stepper = self._stepper
-        keys = [doc.to_array(self._attribute).tolist() if len(doc) else [] for doc in inputs]
+        keys: list[list[int]] = [
+            doc.to_array(self._attribute).tolist() if len(doc) else [] for doc in inputs
+        ]
         if is_train:
             self._learn_words(inputs, keys)
         ids = torch.tensor(

@@ -61,4 +61,4 @@ def _best(values: NDArray, score: Callable[[float], float]) -> float:
 
 def _f1(truth: NDArray, guess: NDArray) -> float:
     hits = np.count_nonzero((truth == guess) & (truth > 0))
-    return float(2 * hits / max(np.count_nonzero(truth) + np.count_nonzero(guess), 1))
+    return float(2 * hits / (np.count_nonzero(truth) + np.count_nonzero(guess) or 1))

@@ -72,8 +72,8 @@ def make_training_corpus(
     checkpoint: Path | None = None,
 ) -> Reader:
     """Training passages. docs/training.md describes the settings."""
-    by_name = (dict(pairs or ()) for pairs in (weights, shuffled, replies))
-    mix = Mix(words, *by_name, short=short, prefer_questions=prefer_questions)
+    tables = [{pair[0]: pair[1] for pair in pairs or ()} for pairs in (weights, shuffled, replies)]
+    mix = Mix(words, tables[0], tables[1], tables[2], short, prefer_questions)
     skip = read_progress(checkpoint).n_examples
     return TrainingCorpus(
         _required(path), mix, spoken=spoken, seed=seed, epoch_size=epoch_size, skip=skip

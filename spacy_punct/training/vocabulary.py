@@ -45,7 +45,7 @@ def train_vocabulary(corpus: Path, output: Path, *, size: int = 32_000) -> int:
             pad_id=3,
             minloglevel=2,
         )
-    # The trainer records its input path, which would make equal vocabularies differ.
+    # The trainer records its input path, which is of no use to anyone and differs in each run.
     data = model.getvalue().replace(str(table).encode(), b"-" * len(str(table).encode()))
     write_bytes(output, data)
     return int(sentencepiece.SentencePieceProcessor(model_proto=data).get_piece_size())

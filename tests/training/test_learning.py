@@ -29,6 +29,8 @@ def test_bilstm(corpus, tiny_bert, tmp_path):
     nlp = fresh_nlp(TINY_BILSTM, embeddings=str(tiny_bert), **resources)
     fit(nlp, 100)
     assert_learned_and_survives(nlp, tmp_path)
+    continued = fresh_nlp(TINY_BILSTM, weights=str(tmp_path / "exported"), **resources)
+    assert continued(bare(PASSAGES[0]))._.restored_sents == PASSAGES[0]
 
 
 def test_transformer(tiny_transformer, tmp_path):
