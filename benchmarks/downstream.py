@@ -18,7 +18,7 @@ from spacy_punct.text.style import space_dashes
 
 
 def analysis(doc: Doc) -> tuple[set, set]:
-    """Entities and labelled arcs, placed by counting letters and digits, which no version changes."""
+    """Entities and labelled arcs, placed by counting letters and digits."""
     places = [0]
     for token in doc:
         places.append(places[-1] + len(re.findall(r"[^\W_]", token.text)))

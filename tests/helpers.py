@@ -38,10 +38,10 @@ PASSAGES = [
     ["Yes, but it was cold.", "McDonald sold his iPhone."],
 ]
 
-_FRAGMENTS = (
-    "we went to paris and it was cold did you us mr nasa i don't follow-up 2.75 40€ café 🙂 Ünï ß İ "
-    'ǅ 你好 привет https://example.com/a?b=c a@b.org U.S. It BBC . , ? ! ... - -- " ( ) \u200b é'
-).split(" ")
+_FRAGMENTS = """
+we went to paris and it was cold did you us mr nasa i don't follow-up 2.75 40€ café 🙂 Ünï ß İ ǅ
+你好 привет https://example.com/a?b=c a@b.org U.S. It BBC . , ? ! ... - -- " ( ) \u200b e\u0301
+""".split()
 _GAPS = st.sampled_from([" ", " ", " ", "  ", "\n", "\n\n", "\r\n", "\t", "\u00a0", ""])
 TEXTS = st.lists(
     st.tuples(st.sampled_from(_FRAGMENTS) | st.text(max_size=4), _GAPS), max_size=30

@@ -90,6 +90,9 @@ def _cut(
         costs[place] -= min(max(times[place + 1][0] - times[place][1], 0), 0.9)
         # Keep a sentence's first and last words from standing alone.
         costs[place] += 2 * (min(place + 1, len(texts) - place - 1) < 3)
+        # A sound such as [Music] has a cue of its own.
+        if texts[place].endswith("]"):
+            costs[place] = -1
     edges = [0, *(cut + 1 for cut in cheapest_cuts(costs, fits)), len(texts)]
     for first, end in zip(edges, edges[1:], strict=False):
         lines = _wrap(texts[first:end], limits.line_chars) or [texts[first].strip()]

@@ -74,7 +74,7 @@ class TextReader:
         return "".join(chunks)
 
     def lines(self, max_chars: int) -> Iterator[str | Iterator[str]]:
-        """The lines, with their breaks. A longer one comes as pieces, to be read before the next."""
+        """The lines with their breaks. A longer one comes in pieces, to be read at once."""
         pieces = self._line_pieces()
 
         def rest_of_line(start: str) -> Iterator[str]:

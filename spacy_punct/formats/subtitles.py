@@ -23,7 +23,8 @@ _SOUND = re.compile(r"\[[^\[\]]*(?:\]|$)|^[^\[\]]*\]|\([^()]{1,40}\)")
 _NAME = r"[^\W\d_][\w.'’-]{0,30}"
 _LABEL = re.compile(
     r"\s*(?P<turn>>>+\s*|[-–—](?![-\d])\s*)?"
-    rf"(?:(?:\[(?P<boxed>[^\[\]]{{1,40}})\]|(?P<name>{_NAME}(?: (?:{_NAME}|\d+)){{0,2}})):(?!\S)\s*)?"
+    rf"(?:(?:\[(?P<boxed>[^\[\]]{{1,40}})\]|"
+    rf"(?P<name>{_NAME}(?: (?:{_NAME}|\d+)){{0,2}})):(?!\S)\s*)?"
 )
 
 
@@ -132,15 +133,19 @@ def _count_copies(cues: list[Cue], parsed: list[list[_Line]]) -> list[int]:
     """How many of each cue's first lines repeat the cue before, if the captions roll."""
     counts = [0] * len(cues)
     for number in range(1, len(cues)):
-        before = [line.text.strip() for line in parsed[number - 1]]
+        before = [_plain(line) for line in parsed[number - 1]]
         # A line with word times is being spoken now.
-        lines = [None if line.times else line.text.strip() for line in parsed[number]]
+        lines = [None if line.times else _plain(line) for line in parsed[number]]
         sizes = range(min(len(before), len(lines), 4), 0, -1)
         counts[number] = next((n for n in sizes if before[-n:] == lines[:n]), 0)
     scrolls = sum(0 < count < len(lines) for count, lines in zip(counts, parsed, strict=True))
     has_word_times = any(line.times for lines in parsed for line in lines)
     rolls = (has_word_times or scrolls) and sum(map(bool, counts)) >= len(cues) / 4
     return counts if rolls else [0] * len(cues)
+
+
+def _plain(line: _Line) -> str:
+    return re.sub(r"\s", " ", line.text.strip())
 
 
 def _add_line(script: Script, line: _Line, names: set[str]) -> dict[int, int]:
@@ -171,7 +176,9 @@ def _add_line(script: Script, line: _Line, names: set[str]) -> dict[int, int]:
 
 def _patch_run(run: _Run, places: dict[int, int], result: Result) -> Iterator[Patch]:
     became = [
-        result.restored(places[offset], places[offset] + 1) if offset in places else char
+        result.restored(places[offset], places[offset] + 1)
+        if offset in places and not char.isspace()
+        else char
         for offset, char in enumerate(run.text, run.offset)
     ]
     if run.is_literal:

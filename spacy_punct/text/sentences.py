@@ -5,7 +5,8 @@ import re
 # These stand before a name or a number, so their period does not end a sentence.
 _PREFIXES = frozenset(
     """mr mrs ms dr prof st mt ft sen sens rep reps gov gen lt col sgt capt cpl maj adm cmdr rev
-    hon pres supt messrs v vs cf e.g i.e approx ca fig vol pp jan feb aug sept oct nov dec""".split()
+    hon pres supt messrs v vs cf e.g i.e approx ca fig vol pp jan feb aug sept oct
+    nov dec""".split()
 )
 # These can end a sentence, which only the next word shows.
 _SUFFIXES = frozenset("inc corp co ltd bros jr sr etc ave blvd dept calif fla al".split())

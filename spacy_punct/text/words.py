@@ -18,7 +18,7 @@ _ACRONYM = re.compile(
     r"\.(?<=(?<![\w.'’/@-])[^\W\d_]\.)[^\W\d_](?:\.[^\W\d_]){0,4}(?!\.?[^\W_])\.?"
 )
 _DASH = re.compile(r"--|[-–](?<=\s.)(?!\S)")
-_ADDRESS = re.compile(r"://|@(?<=\w@)\w|\.(?<=\bwww\.)|\.[a-z]{2,6}/")
+_ADDRESS = re.compile(r"://|@(?<=\w@)\w|\.(?<=\bwww\.)|\.[a-z]{2,6}/|</?\w+>|&\w{2,8};")
 
 
 class Words:
@@ -153,7 +153,7 @@ class Words:
 
     @cached_property
     def is_address(self) -> NDArray:
-        """Whether each word is a URL or an e-mail address, whose case has a meaning."""
+        """Whether each word is a URL, an e-mail address or markup, whose case has a meaning."""
         result = np.zeros(len(self), dtype=bool)
         places = self._offsets_of(_ADDRESS)
         if len(places) and len(self):

@@ -1,6 +1,7 @@
 """Tidy a table's labels, and split its rows."""
 
 import random
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -8,21 +9,25 @@ from ..formats.labelled import Row
 
 
 def unify_labels(rows: Sequence[Row]) -> list[Row]:
-    """Labels that differ only in case take their most frequent spelling."""
+    """Labels that differ only in case, width or a final period take their commonest spelling."""
     spelling: dict[str, str] = {}
     for label, _ in Counter(label for row in rows for label in row.labels).most_common():
-        spelling.setdefault(label.casefold(), label)
+        spelling.setdefault(_key(label), label)
     return [
-        Row(row.text, tuple(sorted({spelling[label.casefold()] for label in row.labels})))
+        Row(row.text, tuple(sorted({spelling[_key(label)] for label in row.labels})))
         for row in rows
     ]
+
+
+def _key(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
 
 
 def split_rows(rows: Sequence[Row], dev_share: float, seed: int) -> tuple[list[Row], list[Row]]:
     """A split with the same share of each class. Copies of a text stay on one side."""
     texts_by_class = defaultdict(list)
     for text, labels in {row.text: row.labels for row in rows}.items():
-        texts_by_class[tuple(label.casefold() for label in labels)].append(text)
+        texts_by_class[tuple(_key(label) for label in labels)].append(text)
     rng, held_out = random.Random(seed), set()
     for _, texts in sorted(texts_by_class.items()):
         n_dev = min(max(round(dev_share * len(texts)), 1), len(texts) - 1)

@@ -16,8 +16,8 @@ from ..helpers import ROOT, assert_one_line_error, cli, run_python
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
-    names = "spacy_punct configs samples project.yml setup.cfg setup.py pyproject.toml README.md LICENSE"
-    for name in names.split():
+    names = "spacy_punct configs samples project.yml setup.cfg setup.py pyproject.toml"
+    for name in [*names.split(), "README.md", "LICENSE"]:
         (folder / "source").mkdir(exist_ok=True)
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(
             ROOT / name, folder / "source" / name

@@ -64,8 +64,13 @@ def test_rolling_lines_are_read_once():
     assert restore(raw, to="text") == "Go home. To Paris.\n"
 
 
+def test_a_sound_gets_its_own_cue():
+    assert restore(srt("[Music]", "go home"), to="srt") == srt("[Music]", "Go home.")
+
+
 def test_notes_and_cue_names_stay():
-    raw = "WEBVTT\n\n00:01.000 --> 00:02.000\n{}\n\nNOTE paris\nhome\n\nparis\n00:02.000 --> 00:03.000\n{}"
+    raw = "WEBVTT\n\n00:01.000 --> 00:02.000\n{}\n\n"
+    raw += "NOTE paris\nhome\n\nparis\n00:02.000 --> 00:03.000\n{}"
     assert restore(raw.format("go", "home")) == raw.format("Go", "home.")
 
 

@@ -19,6 +19,7 @@ TEXT = "well mr mcgregor went home did you"
         ("the us-led u.s. US army", {"glossary": ["U.S.-led"]}, ["The U.S.-led U.S. US army."]),
         ('he said "go home" 🙂 then', {}, ['He said "go home". 🙂', "Then."]),
         ("https://a.org/paris x", {}, ["https://a.org/paris x."]),
+        ("<unk> &nbsp;paris x", {}, ["<unk> &nbsp;paris x."]),
         ("go home, well; pre- you!", {}, ["Go home, well; pre- you!"]),
         (TEXT, {"marks": [".", ","]}, ["Well, Mr. McGregor went home.", "Did you."]),
         (TEXT + " us", {"marks": ","}, ["Well, Mr McGregor went home", "Did you", "US"]),
@@ -69,7 +70,8 @@ def test_overwrite_changes_only_marks_and_case(text):
 
 
 def test_sentence_cap_with_the_shipped_model():
-    text = "so we kept walking and talking and looking for the hut and it got darker and colder and nobody had a map"
+    text = "so we kept walking and talking and looking for the hut "
+    text += "and it got darker and colder and nobody had a map"
     result = Restorer(max_sentence_chars=42)(text)
     assert max(map(len, result.sentences)) <= 42
     assert_only_marks_and_case(text, " ".join(result.sentences))

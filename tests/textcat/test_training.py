@@ -36,14 +36,19 @@ def texts(path):
 
 def test_each_epoch_is_fresh_and_dev_is_not_augmented(data, tmp_path, monkeypatch):
     seen = {"update": [], "evaluate": []}
-    for name, log in seen.items():
 
-        def spy(nlp, examples, *args, _method=getattr(spacy.Language, name), _log=log, **kwargs):
+    def spy_on(name):
+        method = getattr(spacy.Language, name)
+
+        def spy(nlp, examples, *args, **kwargs):
             examples = list(examples)
-            _log.extend(example.text for example in examples)
-            return _method(nlp, examples, *args, **kwargs)
+            seen[name].extend(example.text for example in examples)
+            return method(nlp, examples, *args, **kwargs)
 
         monkeypatch.setattr(spacy.Language, name, spy)
+
+    spy_on("update")
+    spy_on("evaluate")
     train(ROOT / "configs/textcnn.cfg", tmp_path, overrides=paths(data) | {"vars.epochs": 3})
     originals = set(texts(data / "train.spacy"))
     epochs = [seen["update"][n * 96 : (n + 1) * 96] for n in range(3)]
@@ -126,7 +131,7 @@ def test_one_cycle():
 
 
 def test_split_is_stratified_and_keeps_copies_together():
-    rows = [Row(f"t{n}", ("Big" if n else "BIG",)) for n in range(40)] + [
+    rows = [Row(f"t{n}", ("Big" if n else "ＢIG.",)) for n in range(40)] + [
         Row(f"s{n % 10}", ("small",)) for n in range(20)
     ]
     train_rows, dev = split_rows(unify_labels(rows), 0.2, seed=0)

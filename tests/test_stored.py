@@ -1,0 +1,35 @@
+"""What earlier releases stored still opens. Add a sample for each new version; change none."""
+
+import shutil
+
+import pytest
+import spacy
+from spacy.tokens import DocBin
+
+from spacy_punct import Restorer
+from spacy_punct.training.checkpoint import read_progress
+
+from .helpers import PASSAGES, ROOT, bare
+
+STORED = ROOT / "tests/stored/v1"
+
+
+def test_model_folder():
+    assert Restorer(STORED / "model")(bare(PASSAGES[0])).sentences == PASSAGES[0]
+
+
+def test_pipeline(tmp_path):
+    nlp = spacy.load(shutil.unpack_archive(STORED / "pipeline.zip", tmp_path) or tmp_path)
+    doc = nlp(bare(PASSAGES[1]))
+    assert [sentence.text for sentence in doc.sents] == PASSAGES[1]
+    assert doc.cats["cold"] == pytest.approx(1, abs=0.1)
+
+
+def test_docs(nlp):
+    (doc,) = DocBin().from_disk(STORED / "docs.spacy").get_docs(nlp.vocab)
+    assert doc._.restored_sents == PASSAGES[0]
+    assert doc[0]._.punct == "." and 0.5 < doc[0]._.punct_score < 1
+
+
+def test_checkpoint():
+    assert read_progress(STORED / "checkpoint.pt") == (200, 800)
