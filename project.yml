@@ -9,7 +9,8 @@ vars:
   corpus: "samples/corpus"
   # A config in configs/: demo, fast, accurate, transformer or finetune.
   config: "demo"
-  # More arguments for `spacy train`, such as "--vars.steps 20000".
+  # More arguments for `spacy train`. On the command line they need a space before them:
+  # --vars.train_args " --vars.steps 20000"
   train_args: ""
   # The text that export calibrates on, and the text that evaluate measures.
   dev: "corpus/dev"

@@ -1,6 +1,6 @@
 """Make the tables of docs/accuracy.md, with an independent scorer.
 
-    python benchmarks/accuracy.py {models,baselines,stream,pauses} BENCH [--model NAME...]
+    python benchmarks/accuracy.py {models,baselines,stream,pauses,untouched} BENCH [--model NAME...]
 
 BENCH holds the reference files, each with a sentence a line, and their scorer score.py.
 """
@@ -129,10 +129,22 @@ class Bench:
             scores = self.score(self.folder / "asr/call-reference.txt", output)
             print_row(f"`{flag}`", scores["marks"], scores["boundary"])
 
+    def untouched(self, model: str) -> None:
+        """How many words change when the input is the punctuated reference itself."""
+        restorer = Restorer(model)
+        print_head(f"`{model}`", "% of words changed")
+        for name in FILES[:5]:
+            if (file := self.folder / name).exists():
+                blocks = file.read_text(encoding="utf-8").split("\n\n")
+                texts = [" ".join(block.split()[:1000]) for block in blocks[:20]]
+                words = [word for result in restorer.pipe(texts) for word in result.words]
+                n_changed = sum(word.cased + word.punct != word.text for word in words)
+                print_row(f"`{name}`", f"{100 * n_changed / len(words):.2f}")
+
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("table", choices=("models", "baselines", "stream", "pauses"))
+    parser.add_argument("table", choices=("models", "baselines", "stream", "pauses", "untouched"))
     parser.add_argument("bench", type=Path)
     parser.add_argument("--model", nargs="+", default=["fast"])
     arguments = parser.parse_args()

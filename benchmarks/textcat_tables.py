@@ -105,6 +105,8 @@ class Experiments:
             overrides[f"paths.{split}"] = str(folder / f"{split}.spacy")
         if run.arm in ARMS:
             overrides |= ARMS[run.arm] | {"vars.epochs": EPOCHS[run.size], "vars.patience": 0}
+        else:
+            overrides["vars.epochs"] = 1
         if run.peak:
             overrides["training.optimizer.learn_rate.peak"] = run.peak
         config = CONFIGS / ("textcnn.cfg" if run.arm in ARMS else "textcat_transformer.cfg")

@@ -46,8 +46,13 @@ def detect_format(start: str, name: str = "", field: str | None = None) -> str:
     if any(TIMING_LINE.match(line) for line in lines[:3]):
         return "srt"
     rows = [line for line in lines[:-1] or lines if not line.startswith(";;")][:20]
-    is_ctm = rows and all(CTM_LINE.match(row) for row in rows) and "." in rows[0].split()[3]
+    is_ctm = rows and all(CTM_LINE.match(row) for row in rows) and _has_decimals(rows)
     return "ctm" if is_ctm else "text"
+
+
+def _has_decimals(rows: list[str]) -> bool:
+    """Two numbers side by side also occur in speech, but hardly two with decimals."""
+    return any(all("." in field for field in row.split()[2:4]) for row in rows)
 
 
 def parse(raw: str, format: str, field: str | None = None) -> Transcript:

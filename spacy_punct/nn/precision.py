@@ -1,5 +1,7 @@
 """The fastest floating-point type that a device computes in."""
 
+from functools import partial
+
 import torch
 
 
@@ -16,3 +18,19 @@ def fast_dtype(device: torch.device) -> torch.dtype:
 def autocast(device: torch.device, dtype: torch.dtype) -> torch.autocast:
     enabled = dtype != torch.float32
     return torch.autocast(device.type, dtype if enabled else None, enabled=enabled)
+
+
+def speed_up_linear_layers(module: torch.nn.Module) -> None:
+    """Make the linear layers that are on a CPU multiply in its fastest type.
+
+    Unlike autocast around the whole module, this leaves all outputs in float32 for NumPy.
+    """
+    cpu = torch.device("cpu")
+    for layer in module.modules():
+        if isinstance(layer, torch.nn.Linear) and layer.weight.device == cpu:
+            layer.forward = partial(_run_linear, layer, fast_dtype(cpu))  # type: ignore[method-assign]
+
+
+def _run_linear(layer: torch.nn.Linear, dtype: torch.dtype, input: torch.Tensor) -> torch.Tensor:
+    with autocast(input.device, dtype):
+        return torch.nn.functional.linear(input, layer.weight, layer.bias).float()

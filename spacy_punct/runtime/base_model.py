@@ -4,6 +4,7 @@ import hashlib
 from pathlib import Path
 
 from ..errors import ModelError
+from .hub import download
 from .pieces import require_transformers
 
 BASE_WEIGHTS = "model.safetensors"
@@ -34,14 +35,12 @@ def _fetch(name: str, revision: str) -> Path:
         if not (file := Path(name, BASE_WEIGHTS)).is_file():
             raise ModelError(f"the base model's file {file} is missing")
         return file
-    import huggingface_hub
-
     try:
-        return Path(huggingface_hub.hf_hub_download(name, BASE_WEIGHTS, revision=revision))
-    except Exception as error:  # The hub client raises those of several HTTP libraries.
+        return download(name, BASE_WEIGHTS, revision)
+    except ModelError as error:
         raise ModelError(
             f"{name} is not in the Hugging Face cache and cannot be downloaded "
-            f"({type(error).__name__}): run once with a network, copy the cache (HF_HOME) from "
+            f"({error}): run once with a network, copy the cache (HF_HOME) from "
             "another machine, or use the model 'fast'"
         ) from error
 

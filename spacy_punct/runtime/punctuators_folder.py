@@ -10,6 +10,7 @@ import yaml
 
 from ..errors import ModelError
 from .atomic import atomic_path
+from .hub import download
 
 CONFIG, VOCABULARY, GRAPH = "config.yaml", "sp.model", "model.onnx"
 ACRONYM, NULL = "<ACRONYM>", "<NULL>"
@@ -46,19 +47,17 @@ class PunctuatorsFolder:
     @classmethod
     def download(cls, name: str) -> "PunctuatorsFolder":
         """Fetch a published model by its short name, or any hub repository with default names."""
-        import huggingface_hub
-
         known = {place[0]: place for place in PUBLISHED.values()} | PUBLISHED
         repository, vocabulary, graph = known.get(name, (name, VOCABULARY, GRAPH))
         try:
             paths = {
-                ours: Path(huggingface_hub.hf_hub_download(repository, theirs))
+                ours: download(repository, theirs)
                 for ours, theirs in ((CONFIG, CONFIG), (VOCABULARY, vocabulary), (GRAPH, graph))
             }
-        except Exception as error:  # The hub client raises those of several HTTP libraries.
+        except ModelError as error:
             raise ModelError(
                 f"unknown model '{name}': it is no folder here, and {repository} cannot be "
-                f"downloaded from the Hugging Face hub ({type(error).__name__})"
+                f"downloaded from the Hugging Face hub ({error})"
             ) from error
         return cls._of(paths)
 

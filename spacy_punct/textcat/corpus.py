@@ -9,7 +9,6 @@ import random
 from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from spacy.language import Language
 from spacy.training import Example
@@ -64,23 +63,6 @@ def one_cycle(peak: float, total_steps: int, rising_share: float = 0.25) -> Iter
         else:
             low, phase = peak / 1e5, 1 - min((step - turn) / max(total_steps - turn, 1), 1)
         yield low + (peak - low) * (1 - math.cos(math.pi * phase)) / 2
-
-
-@registry.callbacks("spacy_punct.cpu_bfloat16.v1")
-def make_cpu_bfloat16() -> Callable[[Language, dict[str, Any]], None]:
-    """For `training.before_update`: let torch multiply float32 matrices in bfloat16, where the
-    CPU has it. spacy-transformers has mixed precision only on a GPU."""
-
-    def before_update(nlp: Language, info: dict[str, Any]) -> None:
-        if info["step"] == 0:
-            import torch
-
-            from ..nn.precision import fast_dtype
-
-            if fast_dtype(torch.device("cpu")) == torch.bfloat16:
-                torch.backends.mkldnn.matmul.fp32_precision = "bf16"  # type: ignore[attr-defined]
-
-    return before_update
 
 
 def _required(path: Path | None) -> Path:

@@ -38,7 +38,7 @@ def run_workflow(project, *args):
 
 
 def test_demo(project):
-    run_workflow(project, "demo", ".", "--vars.train_args=--vars.steps 40")
+    run_workflow(project, "demo", ".", "--vars.train_args", " --vars.steps 40")
     assert json.loads((project / "metrics/demo.json").read_text())["predicted"]["upper"]["f"] > 0.2
     packaged = spacy.load(next(project.glob("packages/en_punct_demo-*/en_punct_demo/en_*")))
     text = "good morning can you hear me"

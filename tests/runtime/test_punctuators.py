@@ -114,11 +114,13 @@ def test_a_saved_pipeline_holds_the_model(folder, tmp_path):
 def test_hub_names(folder, monkeypatch, name, repository, graph):
     asked = []
 
-    def download(*place):
+    def download(*place, revision):
         asked.append(place)
         return next(folder.glob("*." + place[1].rpartition(".")[2]))
 
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", lambda url: None)
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, revision: None)
     assert Restorer(name)("bien").text == "Bien."
     assert (repository, graph) in asked
 

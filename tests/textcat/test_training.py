@@ -62,10 +62,7 @@ def test_each_epoch_is_fresh_and_dev_is_not_augmented(data, tmp_path, monkeypatc
 
 
 def test_transformer_head(data, tiny_bert, tmp_path):
-    overrides = {
-        "components.transformer.model.name": str(tiny_bert),
-        "training.before_update": None,
-    }
+    overrides = {"components.transformer.model.name": str(tiny_bert)}
     overrides |= {
         "vars.epochs": 15,
         "vars.patience": 0,
