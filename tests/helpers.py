@@ -15,7 +15,7 @@ from spacy_punct.pipeline.optimizer import make_optimizer
 from spacy_punct.runtime.engine import Engine
 from spacy_punct.runtime.options import Options
 from spacy_punct.runtime.scoring import Scores
-from spacy_punct.runtime.settings import Settings
+from spacy_punct.runtime.settings import Calibration, Settings
 from spacy_punct.text.words import Words
 from spacy_punct.training.readers import make_example
 
@@ -66,7 +66,9 @@ class Lookup:
     A form that ends in "." ends a sentence, unless it is a title or an acronym.
     """
 
-    settings = Settings([".", ",", "?"], {"kind": "table"}, 1, 16, 0)
+    settings = Settings(
+        [".", ",", "?"], {"kind": "table"}, 1, 16, 0, calibration=Calibration(deference=3)
+    )
     splits_unspaced = False
     survives_fork = True
 

@@ -106,6 +106,7 @@ class Decider:
         if self.scores.before is not None:
             can_end = either = np.ones_like(can_end)
         log_p = log_p + [0, *(biases.get(mark, 0) + self.options.bias for mark in marks)]
+        log_p[:, 0] += self.settings.calibration.deference * self.words.is_finished
         if self.context.reference_marks is not None:
             log_p = (
                 _ILLEGAL / 2 * (np.arange(len(can_end)) != self.context.reference_marks[:, None])
@@ -211,6 +212,10 @@ class Decider:
     def _decide_case(self, starts: NDArray, terms: Matches | None) -> tuple[NDArray, NDArray]:
         words = self.words
         logits = np.where(starts[words.key_word], self.scores.upper[:, 1], self.scores.upper[:, 0])
+        logits = (
+            logits
+            - self.settings.calibration.deference * (words.is_finished & ~starts)[words.key_word]
+        )
         upper = (logits + self.settings.calibration.case_bias > 0) & words.key_letter
         first = words.key_bounds[:-1]
         # A sentence starts with a capital, unless its first word has one inside, as iPhone has.

@@ -16,6 +16,8 @@ class Calibration:
     # These are added to log-probabilities when deciding, to trade precision for recall.
     mark_bias: dict[str, float] = field(default_factory=dict)
     case_bias: float = 0.0
+    # In a sentence that is already punctuated, a change needs this much more in log-odds.
+    deference: float = 0.0
 
 
 class Labelling(Protocol):

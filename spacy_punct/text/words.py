@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 
 from . import chars
 from .arrays import offsets, ranges, shift
+from .marks import label_marks
 
 # The model sees no more of a word than this.
 MAX_KEY_CHARS = 40
+_MAX_SENTENCE_WORDS = 80
 
 BLANK_LINE = re.compile(r"(?:\r\n?+|[\n\x85\u2028])[^\S\r\n]*[\r\n\x85\u2028]|\u2029")
 # U.S. and p.m., also at the start of U.S.-led. It matches from the first period, for speed.
@@ -166,6 +168,20 @@ class Words:
         """How many letters stand side by side at the start of each word."""
         others = np.append(np.flatnonzero((self.classes & chars.LETTER) == 0), len(self.codes))
         return others[others.searchsorted(self.core_start)] - self.core_start
+
+    @cached_property
+    def is_finished(self) -> NDArray:
+        """Whether each word is in what looks like a written sentence: one of a likely length
+        that does not start in lower case and ends with a stop."""
+        if not self.mark.any():
+            return np.zeros(len(self), dtype=bool)
+        stops = np.isin(label_marks(self.mark, (".", "?")), (1, 2))
+        firsts = np.flatnonzero(self.opens | shift(stops, 1))
+        lengths = np.diff(firsts, append=len(self))
+        first_chars = self.key_bounds[firsts]
+        starts_well = self.key_upper[first_chars] | ~self.key_letter[first_chars]
+        is_sentence = starts_well & stops[firsts + lengths - 1] & (lengths <= _MAX_SENTENCE_WORDS)
+        return np.repeat(is_sentence, lengths)
 
     def code_at(self, places: NDArray) -> NDArray:
         """The characters at these offsets, with 0 past the end."""

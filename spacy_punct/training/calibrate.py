@@ -17,6 +17,7 @@ _TEMPERATURES = np.arange(70, 151, 5) / 100
 _BIASES = np.arange(-4, 11) / 5
 # A rare mark's bias would fit noise, so it moves only for a gain that outweighs this.
 _PRICE_OF_BIAS = 0.001
+_MAX_DEFERENCE, _TOLERATED_CHANGES = 5, 0.0025
 
 
 def calibrate(scorer: WordScorer, settings: Settings, references: Sequence[str]) -> Calibration:
@@ -52,7 +53,23 @@ def calibrate(scorer: WordScorer, settings: Settings, references: Sequence[str])
     for mark in [*marks, *marks]:
         options = {b: replace(best, mark_bias=best.mark_bias | {mark: b}) for b in _BIASES.tolist()}
         best = max(options.values(), key=quality)
-    return max((replace(best, case_bias=bias) for bias in _BIASES.tolist()), key=quality)
+    best = max((replace(best, case_bias=bias) for bias in _BIASES.tolist()), key=quality)
+    return _fit_deference(scorer, replace(settings, calibration=best), references)
+
+
+def _fit_deference(
+    scorer: WordScorer, settings: Settings, references: Sequence[str]
+) -> Calibration:
+    """The least deference at which the punctuated references are left almost as they are."""
+    words = Words("\n\n".join(" ".join(text.split()[:300]) for text in references[:40]))
+    scores = scorer(words)
+    for deference in range(_MAX_DEFERENCE + 1):
+        tried = replace(settings, calibration=replace(settings.calibration, deference=deference))
+        decided = Decider(words, scores, tried, Options(), Context())()
+        is_changed = (decided.mark > 0) | (words.count(decided.upper != words.key_upper) > 0)
+        if (is_changed & words.is_finished).mean() <= _TOLERATED_CHANGES:
+            break
+    return tried.calibration
 
 
 def _best(values: NDArray, score: Callable[[float], float]) -> float:

@@ -20,6 +20,7 @@ TEXT = "well mr mcgregor went home did you"
         ('he said "go home" 🙂 then', {}, ['He said "go home". 🙂', "Then."]),
         ("https://a.org/paris x", {}, ["https://a.org/paris x."]),
         ("<unk> &nbsp;paris x", {}, ["<unk> &nbsp;paris x."]),
+        ("A b c. d e", {"bias": 4}, ["A b c.", "D.", "E."]),
         ("go home, well; pre- you!", {}, ["Go home, well; pre- you!"]),
         (TEXT, {"marks": [".", ","]}, ["Well, Mr. McGregor went home.", "Did you."]),
         (TEXT + " us", {"marks": ","}, ["Well, Mr McGregor went home", "Did you", "US"]),
