@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..text.labels import Labels, read_labels
+from ..text.marks import label_marks
 from ..text.result import Result
 from ..text.words import Words
 from .decide import Context
@@ -59,6 +60,8 @@ class Tally:
     def _read(self, text: str) -> tuple[list[str], Labels]:
         words = Words(text)
         keys, labels = words.keys(), read_labels(words, self._marks)
+        # Unlike in training, a "…" or "!" inside a sentence counts as its nearest mark too.
+        np.copyto(labels.mark, label_marks(words.mark, self._marks), where=words.mark > 0)
         is_title = np.array([key in _TITLES for key in keys], dtype=bool)
         labels.mark[is_title & (words.mark == ord(".")) & ~labels.boundary] = 0
         return keys, labels

@@ -93,6 +93,7 @@ def test_house_style_is_not_scored():
     figures = tally.figures()
     assert (figures["marks"].f, figures["marks"].support) == (1, 3)
     assert figures["upper"].r == 4 / 5
+    assert tally.add("So… go! now.", "So. go. now.").all()
 
 
 def test_calibration_softens_a_model_that_is_sure_and_wrong(tiny_transformer):
