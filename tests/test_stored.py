@@ -28,7 +28,8 @@ def test_pipeline(tmp_path):
 def test_docs(nlp):
     (doc,) = DocBin().from_disk(STORED / "docs.spacy").get_docs(nlp.vocab)
     assert doc._.restored_sents == PASSAGES[0]
-    assert doc[0]._.punct == "." and 0.5 < doc[0]._.punct_score < 1
+    assert doc[0]._.punct == "."
+    assert 0.5 < min(token._.punct_score for token in doc) < 1
 
 
 def test_checkpoint():
