@@ -47,10 +47,12 @@ def corpus_labels(path: Path | None) -> list[str]:
 
 
 @registry.misc("spacy_punct.epoch_steps.v1")
-def epoch_steps(path: Path | None, batch_size: int, epochs: int = 1, versions: int = 1) -> int:
+def epoch_steps(
+    path: Path | None, batch_size: int, epochs: int = 1, versions: int = 1, minimum: int = 0
+) -> int:
     """The steps in some epochs, where each example occurs in `versions` versions."""
     n_examples = sum(map(len, read_docbins(_required(path))))
-    return epochs * math.ceil(n_examples * versions / batch_size)
+    return max(epochs * math.ceil(n_examples * versions / batch_size), minimum) if epochs else 0
 
 
 @registry.schedules("spacy_punct.one_cycle.v1")
