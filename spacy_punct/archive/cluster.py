@@ -1,4 +1,4 @@
-"""Connect to a Ray cluster, or start a local one that talks to nothing outside this machine."""
+"""Connect to a Ray cluster, or start a local one that listens only on loopback."""
 
 import logging
 import os
