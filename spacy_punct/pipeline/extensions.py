@@ -39,9 +39,9 @@ def store_result(doc: Doc, result: Result) -> None:
     clear_result(doc)
     rows = result.rows
     marked = rows[rows["punct"] > 0]
-    _store(doc, _EDIT, *result.edits())
-    _store(doc, _MARK, (marked["end"] - 1).tolist(), list(chars.decode(marked["punct"])))
-    _store(doc, _SCORE, (rows["end"] - 1).tolist(), rows["score"].tolist())
+    store_values(doc, _EDIT, *result.edits())
+    store_values(doc, _MARK, (marked["end"] - 1).tolist(), list(chars.decode(marked["punct"])))
+    store_values(doc, _SCORE, (rows["end"] - 1).tolist(), rows["score"].tolist())
 
 
 def clear_result(doc: Doc) -> None:
@@ -82,9 +82,14 @@ def _restored_sents(doc: Doc) -> list[str]:
     return [text for start, end in spans if (text := "".join(output[start:end]).strip())]
 
 
-def _store(doc: Doc, name: str, offsets: list[int], values: list[Any]) -> None:
+def store_values(doc: Doc, name: str, offsets: list[int], values: list[Any]) -> None:
     keys = zip(repeat("._."), repeat(name), offsets, repeat(None))
     user_data(doc).update(zip(keys, values, strict=True))
+
+
+def has_offset(key: object) -> bool:
+    """Whether this is the value of a token's or a span's extension."""
+    return isinstance(key, tuple) and len(key) >= 4 and key[0] == "._." and key[2] is not None
 
 
 def _stored_name(key: object) -> object:

@@ -10,7 +10,13 @@ from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
 from ..text.arrays import offsets
-from .extensions import register_extensions, restored_chars, sentence_offsets, user_data
+from .extensions import (
+    has_offset,
+    register_extensions,
+    restored_chars,
+    sentence_offsets,
+    store_values,
+)
 from .punct import set_sentence_starts
 
 
@@ -33,14 +39,13 @@ class PunctRewriter:
         for name, group in doc.spans.items():
             new.spans[name] = _move_spans(group, new, moved_to)
         new.cats = dict(doc.cats)
-        new.user_data = {k: copy.copy(v) for k, v in doc.user_data.items() if not _has_offset(k)}
+        new.user_data = {k: copy.copy(v) for k, v in doc.user_data.items() if not has_offset(k)}
         new._context = doc._context
         starts = new.to_array("IDX").astype(np.int64) if len(new) else np.zeros(0, dtype=np.int64)
         sources = moved_to.searchsorted(starts, side="right") - 1
         # An added mark has no place of its own, and maps to the end of the word before it.
         sources += starts > moved_to[sources]
-        keys = [("._.", "source_idx", start, None) for start in starts.tolist()]
-        user_data(new).update(zip(keys, sources.tolist(), strict=True))
+        store_values(new, "source_idx", starts.tolist(), sources.tolist())
         return new
 
     def __setstate__(self, state: dict[str, Language]) -> None:
@@ -57,8 +62,3 @@ def _move_spans(spans: Iterable[Span], new: Doc, moved_to: NDArray) -> list[Span
         if found := new.char_span(start, end, *labels, alignment_mode="expand", span_id=span.id):
             moved.append(found)
     return moved
-
-
-def _has_offset(key: object) -> bool:
-    """Whether this is the value of a token's or a span's extension."""
-    return isinstance(key, tuple) and len(key) >= 4 and key[0] == "._." and key[2] is not None

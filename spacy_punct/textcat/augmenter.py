@@ -14,13 +14,14 @@ from spacy.tokens import Doc, Span, SpanGroup
 from spacy.training import Example
 from spacy.util import registry
 
+from ..pipeline.extensions import has_offset
 from ..text.aeda import AEDA_MARKS, Aeda
 
 Augmenter = Callable[[Language, Example], Iterator[Example]]
 
 _ATTRS = "NORM LEMMA MORPH TAG POS DEP HEAD SENT_START ENT_IOB ENT_TYPE ENT_KB_ID ENT_ID".split()
-_NORM, _POS, _DEP, _HEAD, _SENT_START, _IOB = map(
-    _ATTRS.index, ("NORM", "POS", "DEP", "HEAD", "SENT_START", "ENT_IOB")
+_POS, _DEP, _HEAD, _SENT_START, _IOB = map(
+    _ATTRS.index, ("POS", "DEP", "HEAD", "SENT_START", "ENT_IOB")
 )
 _ATTR_IDS = [IDS[name] for name in _ATTRS]
 _OUTSIDE = 2
@@ -125,7 +126,7 @@ def _copy_token_attributes(doc: Doc, new: Doc, old_rows: np.ndarray, marks: np.n
 
 def _move_key(key: Any, marks: dict[int, str]) -> Any:
     """The key of a token's or a span's extension holds its offsets."""
-    if not (isinstance(key, tuple) and len(key) >= 4 and key[0] == "._." and key[2] is not None):
+    if not has_offset(key):
         return key
     offsets, added = list(marks), np.cumsum([0, *(len(m) + 1 for m in marks.values())]).tolist()
     end = None if key[3] is None else key[3] + added[bisect_left(offsets, key[3])]

@@ -14,7 +14,7 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.util import registry
 
-from ..errors import ConfigError
+from ..pipeline.paths import required_corpus
 from .augmenter import Augmenter
 from .docbins import read_docbins, read_docs
 
@@ -24,7 +24,7 @@ def make_shuffled_corpus(
     path: Path | None, augmenter: Augmenter | None = None, repeats: int = 1, seed: int = 0
 ) -> Callable[[Language], Iterator[Example]]:
     """Each call is an epoch: `repeats` passes over the examples, augmented and then shuffled."""
-    file, rng = _required(path), random.Random(seed)
+    file, rng = required_corpus(path), random.Random(seed)
     originals: list[Example] = []
 
     def read(nlp: Language) -> Iterator[Example]:
@@ -42,7 +42,12 @@ def make_shuffled_corpus(
 @registry.misc("spacy_punct.corpus_labels.v1")
 def corpus_labels(path: Path | None) -> list[str]:
     return sorted(
-        {label for docs in read_docbins(_required(path)) for cats in docs.cats for label in cats}
+        {
+            label
+            for docs in read_docbins(required_corpus(path))
+            for cats in docs.cats
+            for label in cats
+        }
     )
 
 
@@ -51,7 +56,7 @@ def epoch_steps(
     path: Path | None, batch_size: int, epochs: int = 1, versions: int = 1, minimum: int = 0
 ) -> int:
     """The steps in some epochs, where each example occurs in `versions` versions."""
-    n_examples = sum(map(len, read_docbins(_required(path))))
+    n_examples = sum(map(len, read_docbins(required_corpus(path))))
     return max(epochs * math.ceil(n_examples * versions / batch_size), minimum) if epochs else 0
 
 
@@ -65,9 +70,3 @@ def one_cycle(peak: float, total_steps: int, rising_share: float = 0.25) -> Iter
         else:
             low, phase = peak / 1e5, 1 - min((step - turn) / max(total_steps - turn, 1), 1)
         yield low + (peak - low) * (1 - math.cos(math.pi * phase)) / 2
-
-
-def _required(path: Path | None) -> Path:
-    if path is None:
-        raise ConfigError("no corpus is set: pass --paths.train and --paths.dev")
-    return Path(path)

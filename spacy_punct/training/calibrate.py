@@ -1,6 +1,6 @@
 """Fit a model's temperature and decision biases on dev text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -49,10 +49,10 @@ def calibrate(scorer: WordScorer, settings: Settings, references: Sequence[str])
             - _PRICE_OF_BIAS * price
         )
 
-    best = Calibration(_best(_TEMPERATURES, likelihood), dict.fromkeys(marks, 0.0))
+    best = Calibration(max(_TEMPERATURES.tolist(), key=likelihood), dict.fromkeys(marks, 0.0))
     for mark in [*marks, *marks]:
-        options = {b: replace(best, mark_bias=best.mark_bias | {mark: b}) for b in _BIASES.tolist()}
-        best = max(options.values(), key=quality)
+        options = [replace(best, mark_bias=best.mark_bias | {mark: b}) for b in _BIASES.tolist()]
+        best = max(options, key=quality)
     best = max((replace(best, case_bias=bias) for bias in _BIASES.tolist()), key=quality)
     return _fit_deference(scorer, replace(settings, calibration=best), references)
 
@@ -70,10 +70,6 @@ def _fit_deference(
         if (is_changed & words.is_finished).mean() <= _TOLERATED_CHANGES:
             break
     return tried.calibration
-
-
-def _best(values: NDArray, score: Callable[[float], float]) -> float:
-    return float(max(values.tolist(), key=score))
 
 
 def _f1(truth: NDArray, guess: NDArray) -> float:

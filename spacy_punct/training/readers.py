@@ -12,8 +12,8 @@ from spacy.training import Example
 from spacy.util import registry
 from spacy.vocab import Vocab
 
-from ..errors import ConfigError
 from ..pipeline.extensions import register_extensions
+from ..pipeline.paths import required_corpus
 from ..text.labels import bare_words
 from .checkpoint import read_progress
 from .documents import find_files, read_documents
@@ -76,14 +76,14 @@ def make_training_corpus(
     mix = Mix(words, tables[0], tables[1], tables[2], short, prefer_questions)
     skip = read_progress(checkpoint).n_examples
     return TrainingCorpus(
-        _required(path), mix, spoken=spoken, seed=seed, epoch_size=epoch_size, skip=skip
+        required_corpus(path), mix, spoken=spoken, seed=seed, epoch_size=epoch_size, skip=skip
     )
 
 
 @registry.readers("spacy_punct.DevCorpus.v1")
 def make_dev_corpus(path: Path | None, max_words: int = 20_000, text_words: int = 500) -> Reader:
     """The same texts on every call, taken from each file in turn until `max_words` are read."""
-    folder = _required(path)
+    folder = required_corpus(path)
 
     def read(nlp: Language) -> Iterator[Example]:
         n_words = 0
@@ -110,9 +110,3 @@ def _texts(file: Path, text_words: int) -> Iterator[list[str]]:
                 text, n_words = [], 0
         if text:
             yield text
-
-
-def _required(path: Path | None) -> Path:
-    if path is None:
-        raise ConfigError("no corpus is set: pass --paths.train and --paths.dev")
-    return Path(path)
