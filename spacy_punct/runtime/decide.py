@@ -103,7 +103,7 @@ class Decider:
         marks, biases = self.settings.marks, self.settings.calibration.mark_bias
         can_end = self._can_end
         either = np.array([False, *(mark in AMBIGUOUS for mark in marks)])
-        if self.scores.before is not None:
+        if self.scores.is_decided:
             can_end = either = np.ones_like(can_end)
         log_p = log_p + [0, *(biases.get(mark, 0) + self.options.bias for mark in marks)]
         log_p[:, 0] += self.settings.calibration.deference * self.words.is_finished
@@ -133,7 +133,7 @@ class Decider:
         inner = (words.codes[ends - 1] != codes) & (words.core_end[given] < ends)
         doubtful = np.isin(codes, [ord(mark) for mark in AMBIGUOUS]) | inner
         # A model that gives decisions was not shown the mark, so its view of it counts for nothing.
-        doubtful &= self.scores.before is None
+        doubtful &= not self.scores.is_decided
         first_stop = self._can_end.argmax()
         boundary[given] = stops & (~doubtful | (self.scores.boundary[given, first_stop] > 0))
         if terms is not None:
@@ -219,7 +219,7 @@ class Decider:
         upper = (logits + self.settings.calibration.case_bias > 0) & words.key_letter
         first = words.key_bounds[:-1]
         # A sentence starts with a capital, unless its first word has one inside, as iPhone has.
-        if self.scores.before is None:
+        if not self.scores.is_decided:
             upper[first[starts & (words.count(upper) == 0)]] = True
         sureness = np.where(words.key_letter, np.where(upper, logits, -logits), 30)
         score = np.exp(-np.logaddexp(0, -np.minimum.reduceat(sureness, first)))

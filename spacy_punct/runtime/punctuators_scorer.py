@@ -82,6 +82,7 @@ class PunctuatorsScorer:
             _logits(is_acronym[first]),
             _logits(np.repeat(is_upper[:, None], 2, axis=1)),
             before=openers[before[first]] * opens,
+            is_decided=True,
         )
 
     def _tokenize(self, words: Words) -> _Pieces:

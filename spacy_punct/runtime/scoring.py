@@ -37,9 +37,11 @@ class Scores:
     acronym: NDArray
     # A row a key character: inside a sentence, and if its word starts one.
     upper: NDArray
-    # From a model that gives decisions: the code point of the mark before each word, or 0. Such
-    # a model may pair any mark with a boundary.
+    # The code point of the mark before each word, or 0, from a model that writes such marks.
     before: NDArray | None = None
+    # True if the logits stand for a model's own decisions. Such a model was not shown the given
+    # marks, and may pair any mark with a boundary.
+    is_decided: bool = False
 
 
 class WordScorer(Protocol):
