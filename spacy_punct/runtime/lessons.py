@@ -20,6 +20,8 @@ from .windows import Batch, Windows, make_batch, piece_rows
 _HINTS = {"all": 0.05, "a stretch": 0.025, "case": 0.015, "marks": 0.01, "names": 0.02}
 # The share of cropped windows that keep the passage's start, and the share that keep its end.
 _KEEP_EDGE = 0.2
+# Nine in ten single utterances fit in this many pieces.
+_SHORT_WINDOW = 64
 _IGNORED = -1
 
 
@@ -63,8 +65,9 @@ def make_lessons(
     all_labels = np.concatenate([*labels, np.full((2, 4 + CASE_SLOTS), _IGNORED)])
     windows = Windows(*map(np.array, zip(*spans, strict=True)))
     # Two lengths only: on a CPU, torch compiles kernels anew for each shape that it meets.
-    is_short = windows.length + 2 <= window // 2
-    for chosen, padded in ((is_short, window // 2), (~is_short, window)):
+    short = min(window // 2, _SHORT_WINDOW)
+    is_short = windows.length + 2 <= short
+    for chosen, padded in ((is_short, short), (~is_short, window)):
         members, size = np.flatnonzero(chosen), max(budget // padded, 1)
         for start in range(0, len(members), size):
             group = windows.take(members[start : start + size])

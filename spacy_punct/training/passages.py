@@ -12,6 +12,7 @@ from ..errors import ConfigError, InputError
 from ..text.sentences import split_sentences
 from ..text.style import space_dashes
 from .documents import N_FOLDS, Document, find_files, fold_of, read_documents, source_name
+from .mend import is_plain, mend, split_run_ons
 
 _BUFFER_PASSAGES = 4000
 _POOL_SENTENCES = 400
@@ -38,11 +39,19 @@ class Mix:
     short: float = 0.1
     # The chance that a passage with no question is passed over, which makes questions commoner.
     prefer_questions: float = 0.0
+    # Whether asides are dropped and commas put in one style.
+    mend: bool = False
+    # For each name or pattern, the chance that a run-on clause becomes a sentence.
+    run_ons: Mapping[str, float] | None = None
+    # The chance that a sentence with other marks is kept out of passages of unrelated sentences.
+    prefer_plain: float = 0.0
 
     def __post_init__(self) -> None:
-        chances = [self.prefer_questions, *(self.replies or {}).values()]
+        chances = [self.prefer_questions, self.prefer_plain, *(self.replies or {}).values()]
         if self.words < 1 or not all(0 <= chance < 1 for chance in chances):
-            raise ConfigError("words must be at least 1, and replies and prefer_questions below 1")
+            raise ConfigError(
+                "words must be at least 1, and replies, prefer_questions and prefer_plain below 1"
+            )
 
 
 def sentences_of(document: Document) -> list[str]:
@@ -89,6 +98,7 @@ class _Source:
     def __init__(self, file: Path, mix: Mix, name: str, rng: random.Random) -> None:
         self._mix, self._rng = mix, rng
         self._shuffled, self._replies = _setting(mix.shuffled, name), _setting(mix.replies, name)
+        self._run_ons = _setting(mix.run_ons, name)
         self._passages = self._read(file)
         self._buffer: list[Passage] = []
         self._pools: list[list[str]] = [[] for _ in range(N_FOLDS)]
@@ -114,12 +124,16 @@ class _Source:
 
     def _unrelated(self, sentences: list[str], pool: list[str]) -> list[str]:
         """Swap these sentences for others of the same fold."""
-        pool += sentences
+        pool += self._mostly_plain(sentences)
         while len(pool) < _POOL_SENTENCES:
             more = self._next()
-            self._pools[more.fold] += more.sentences
+            self._pools[more.fold] += self._mostly_plain(more.sentences)
             del self._pools[more.fold][: -4 * _POOL_SENTENCES]
-        return [_pop_random(pool, self._rng) for _ in sentences]
+        return [_pop_random(pool, self._rng) for _ in range(min(len(sentences), len(pool)))]
+
+    def _mostly_plain(self, sentences: list[str]) -> list[str]:
+        chance = self._mix.prefer_plain
+        return [s for s in sentences if not chance or is_plain(s) or self._rng.random() >= chance]
 
     def _with_replies(self, sentences: list[str]) -> list[str]:
         """Removing duplicate lines leaves few short turns, so put short sentences back."""
@@ -132,6 +146,14 @@ class _Source:
                 result.append(self._rng.choice(self._short))
         return result
 
+    def _sentences(self, document: Document) -> list[str]:
+        sentences = sentences_of(document)
+        if self._mix.mend:
+            sentences = [mend(sentence) for sentence in sentences]
+        if self._run_ons:
+            return [part for s in sentences for part in split_run_ons(s, self._run_ons, self._rng)]
+        return sentences
+
     def _read(self, file: Path) -> Iterator[Passage]:
         """Runs of whole sentences. A short document is joined to the next of its fold."""
         pending: list[list[str]] = [[] for _ in range(N_FOLDS)]
@@ -140,7 +162,7 @@ class _Source:
             is_empty = True
             for document in read_documents(file):
                 fold, is_empty = fold_of(document), False
-                for sentence in sentences_of(document):
+                for sentence in self._sentences(document):
                     pending[fold].append(sentence)
                     sizes[fold] += sentence.count(" ") + 1
                     if sizes[fold] >= self._mix.words:

@@ -70,14 +70,30 @@ def make_training_corpus(
     seed: int = 0,
     epoch_size: int = 20_000,
     checkpoint: Path | None = None,
+    mend: bool = False,
+    run_ons: Pairs | None = None,
+    prefer_plain: float = 0.0,
 ) -> Reader:
     """Training passages. docs/training.md describes the settings."""
-    tables = [{pair[0]: pair[1] for pair in pairs or ()} for pairs in (weights, shuffled, replies)]
-    mix = Mix(words, tables[0], tables[1], tables[2], short, prefer_questions)
+    mix = Mix(
+        words=words,
+        weights=_table(weights),
+        shuffled=_table(shuffled),
+        replies=_table(replies),
+        short=short,
+        prefer_questions=prefer_questions,
+        mend=mend,
+        run_ons=_table(run_ons),
+        prefer_plain=prefer_plain,
+    )
     skip = read_progress(checkpoint).n_examples
     return TrainingCorpus(
         required_corpus(path), mix, spoken=spoken, seed=seed, epoch_size=epoch_size, skip=skip
     )
+
+
+def _table(pairs: Pairs | None) -> dict[str, float]:
+    return {pair[0]: pair[1] for pair in pairs or ()}
 
 
 @registry.readers("spacy_punct.DevCorpus.v1")
