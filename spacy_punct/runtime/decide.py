@@ -20,6 +20,7 @@ from ..text.marks import (
 )
 from ..text.render import Decisions
 from ..text.words import Words
+from .casing import choose_capitals
 from .options import Options
 from .scoring import Scores
 from .settings import Labelling
@@ -216,7 +217,8 @@ class Decider:
             logits
             - self.settings.calibration.deference * (words.is_finished & ~starts)[words.key_word]
         )
-        upper = (logits + self.settings.calibration.case_bias > 0) & words.key_letter
+        bias = self.settings.calibration.case_bias
+        upper = choose_capitals(words, logits + bias, self.scores.usual)
         first = words.key_bounds[:-1]
         # A sentence starts with a capital, unless its first word has one inside, as iPhone has.
         if not self.scores.is_decided:

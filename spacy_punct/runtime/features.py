@@ -39,6 +39,8 @@ class Pieces:
     # For each key character, its piece and its case slot there; -1 past the last slot.
     char_piece: NDArray
     char_slot: NDArray
+    # For each key character, whether it is a capital in its word's usual capitalised form.
+    usual: NDArray
 
 
 def make_pieces(
@@ -73,7 +75,7 @@ def make_pieces(
     usual &= char_slot >= 0
     features[char_piece[usual], N_FEATURES + char_slot[usual]] = 1
     ids = np.append(table[:, 0], [tokenizer.bos, tokenizer.eos])
-    return Pieces(ids, features, bounds, char_piece, char_slot)
+    return Pieces(ids, features, bounds, char_piece, char_slot, usual)
 
 
 def _add_given(features: NDArray, words: Words, shown: Shown | None) -> None:

@@ -42,6 +42,8 @@ class Scores:
     # True if the logits stand for a model's own decisions. Such a model was not shown the given
     # marks, and may pair any mark with a boundary.
     is_decided: bool = False
+    # A row a key character: whether it is a capital in its word's usual capitalised form.
+    usual: NDArray | None = None
 
 
 class WordScorer(Protocol):
@@ -89,6 +91,7 @@ class Scorer:
         at_start = column + CASE_SLOTS * (pieces.char_piece == first[words.key_word])
         upper = logits[pieces.char_piece[:, None], np.stack([column, at_start], axis=1)]
         upper[pieces.char_slot < 0] = _NEVER
-        return Scores(
-            last[:, layout.marks], last[:, layout.boundary], logits[first, layout.acronym], upper
-        )
+        # The published design must decide as its export to `punctuators` does.
+        usual = None if settings.has_plain_acronyms else pieces.usual
+        marks, boundary = last[:, layout.marks], last[:, layout.boundary]
+        return Scores(marks, boundary, logits[first, layout.acronym], upper, usual=usual)
