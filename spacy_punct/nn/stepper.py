@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
+from .muon import Muon
 from .precision import autocast, fast_dtype
 
 
@@ -97,7 +98,7 @@ class Stepper:
         decayed = {"params": matrices, "head": False, "weight_decay": settings.weight_decay}
         groups = [{"params": others, "head": False}, {"params": heads, "head": True}]
         if settings.muon:
-            self._optimizers.append(torch.optim.Muon([decayed], adjust_lr_fn="match_rms_adamw"))
+            self._optimizers.append(Muon([decayed], self.dtype))
         else:
             groups.append(decayed)
         self._optimizers.append(
