@@ -55,6 +55,10 @@ def test_a_text_does_not_depend_on_its_neighbours(restorer, texts):
             "My sister moved to Chicago. Have you been there?",
         ),
         ("mrs mcgregor showed nasa her iphone", "Mrs. McGregor showed NASA her iPhone."),
+        (
+            "mr lee ate at mcdonald's and lost his iphone where did he leave it",
+            "Mr. Lee ate at McDonald's and lost his iPhone. Where did he leave it?",
+        ),
         ("the us and nato agreed on monday", "The U.S. and NATO agreed on Monday."),
         (
             "We sent the parcel to Lisbon It came back on Friday Nobody at the BBC knows why",
