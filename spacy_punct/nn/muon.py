@@ -28,8 +28,10 @@ class Muon(torch.optim.Optimizer):
             for weight in group["params"]:
                 if weight.grad is None:
                     continue
-                average = self.state[weight].setdefault("momentum_buffer", torch.zeros_like(weight))
-                average.lerp_(weight.grad, 1 - _MOMENTUM)
+                state = self.state[weight]
+                if not state:
+                    state["momentum_buffer"] = torch.zeros_like(weight)
+                average = state["momentum_buffer"].lerp_(weight.grad, 1 - _MOMENTUM)
                 direction = _orthogonalize(weight.grad.lerp(average, _MOMENTUM), self.dtype)
                 rate = group["lr"] * _STEP_SIZE * max(weight.shape) ** 0.5
                 weight.mul_(1 - group["lr"] * group["weight_decay"]).sub_(direction, alpha=rate)
