@@ -18,7 +18,7 @@ from typing import Any
 import spacy
 from punctuators.models.punc_cap_seg_model import PunctCapSegConfigONNX, PunctCapSegModelONNX
 
-from spacy_punct.runtime.engine import Engine
+from spacy_punct.inference.engine import Engine
 from spacy_punct.text.labels import bare_words
 
 UTTERANCE_WORDS, N_UTTERANCES = 15, 50
@@ -105,8 +105,12 @@ def main() -> None:
     each = " | ".join(f"{1000 * seconds / len(utterances):.1f} ms" for seconds in (mine, theirs))
     print(f"| One {UTTERANCE_WORDS}-word utterance | {each} | {theirs / mine:.1f} |")
 
-    recorder = Recorder(punct.engine.scorer.backend)
-    list(Engine(replace(punct.engine.scorer, backend=recorder), punct.options).restore_texts(texts))
+    recorder = Recorder(punct.engine.predictor.backend)
+    list(
+        Engine(replace(punct.engine.predictor, backend=recorder), punct.options).restore_texts(
+            texts
+        )
+    )
     whole, network = race(args.rounds, lambda: ours(texts), recorder.replay)
     print(f"\nTime outside the network, on the many texts: {1 - network / whole:.0%}")
 

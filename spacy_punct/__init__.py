@@ -8,10 +8,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .batch.single import restore_file, restore_string
     from .errors import ConfigError, InputError, ModelError, PunctError
-    from .files.single import restore_file, restore_string
-    from .runtime.restorer import Restorer
-    from .runtime.stream import Stream
+    from .inference.restorer import Restorer
+    from .inference.stream import Stream
     from .text.aeda import aeda
     from .text.result import Result
     from .text.word import Word
@@ -21,13 +21,13 @@ _MODULES = {
     "InputError": "errors",
     "ModelError": "errors",
     "PunctError": "errors",
-    "Restorer": "runtime.restorer",
+    "Restorer": "inference.restorer",
     "Result": "text.result",
-    "Stream": "runtime.stream",
+    "Stream": "inference.stream",
     "Word": "text.word",
     "aeda": "text.aeda",
-    "restore_file": "files.single",
-    "restore_string": "files.single",
+    "restore_file": "batch.single",
+    "restore_string": "batch.single",
 }
 __all__ = [
     "ConfigError",

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 from spacy.util import fix_random_seed
 
 from spacy_punct import Restorer
+from spacy_punct.inference.engine import Engine
+from spacy_punct.inference.options import Options
+from spacy_punct.inference.predictor import Logits
+from spacy_punct.model.settings import Calibration, Settings
 from spacy_punct.pipeline.optimizer import make_optimizer
-from spacy_punct.runtime.engine import Engine
-from spacy_punct.runtime.options import Options
-from spacy_punct.runtime.scoring import Scores
-from spacy_punct.runtime.settings import Calibration, Settings
+from spacy_punct.pipeline.readers import make_example
 from spacy_punct.text.words import Words
-from spacy_punct.training.readers import make_example
 
 ROOT = Path(__file__).parent.parent
 
@@ -67,7 +67,7 @@ class Lookup:
     """
 
     settings = Settings(
-        [".", ",", "?"], {"kind": "table"}, 1, 16, 0, calibration=Calibration(deference=3)
+        [".", ",", "?"], {"kind": "table"}, 1, 16, 0, calibration=Calibration(punctuated_margin=3)
     )
     splits_unspaced = False
     survives_fork = True
@@ -85,7 +85,7 @@ class Lookup:
                 acronym[n] = 5 if form.dotted[0] else -5
                 boundary[n] = -5 if key == "mr" else 5
                 upper[words.key_bounds[n] + np.flatnonzero(form.key_upper)] = 5
-        return Scores(marks, boundary, acronym, upper)
+        return Logits(marks, boundary, acronym, upper)
 
 
 def lookup_restorer(forms="Mr. U.S. NASA iPhone McGregor Paris home. well, you? I", **options):

@@ -20,8 +20,8 @@ def assemble(
     """Save a pipeline of punct, or of punct, punct_rewriter and another pipeline's components."""
     import spacy
 
-    from ..runtime.atomic import atomic_path
     from ..textcat.docbins import load_pipeline
+    from ..util.atomic import atomic_path
 
     if output.exists() and any(output.iterdir()) and not (output / "config.cfg").exists():
         raise ConfigError(f"{output} holds something other than a pipeline: choose another path")

@@ -27,7 +27,7 @@ def augment(
     lang: Annotated[str, Option(help="The language of a .spacy file.")] = "en",
 ) -> None:
     """Insert random punctuation (AEDA). In a line of label, tab and text, only the text changes."""
-    from ..files.single import write_output
+    from ..batch.single import write_output
     from ..formats.decoding import TextReader
     from ..text.aeda import Aeda
 

@@ -1,5 +1,7 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
+from inspect import Signature, signature
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,30 +13,26 @@ Model = Annotated[
     str, Option("--model", "-m", metavar="NAME_OR_PATH", help="fast, accurate or a model folder.")
 ]
 Device = Annotated[str, Option(help="auto, cpu, cuda or mps.")]
-GlossaryFile = Annotated[
-    Path | None, Option("--glossary", help="A file of names and terms, one a line.")
-]
-Terms = Annotated[list[str] | None, Option("--term", help="One glossary entry. Can be repeated.")]
-Parts = Annotated[str, Option("--restore", help="Which of marks,case,boundaries to apply.")]
-Marks = Annotated[str | None, Option(help="The marks that may be added, such as '.,'.")]
-Bias = Annotated[float, Option(help="Above 0 for more marks, below 0 for fewer.")]
-MaxSentenceChars = Annotated[int | None, Option(help="Cut sentences that are longer.")]
-Overwrite = Annotated[
-    bool, Option("--overwrite", help="Discard the input's own marks and capitals.")
-]
-ALL_PARTS = "marks,case,boundaries"
 
 
-def control_options(
-    glossary: Path | None,
-    terms: list[str] | None,
-    parts: str,
-    marks: str | None,
-    bias: float,
-    max_sentence_chars: int | None,
-    overwrite: bool,
+def _restorer_options(
+    glossary: Annotated[
+        Path | None, Option("--glossary", help="A file of names and terms, one a line.")
+    ] = None,
+    terms: Annotated[
+        list[str] | None, Option("--term", help="One glossary entry. Can be repeated.")
+    ] = None,
+    parts: Annotated[
+        str, Option("--restore", help="Which of marks,case,boundaries to apply.")
+    ] = "marks,case,boundaries",
+    marks: Annotated[str | None, Option(help="The marks that may be added, such as '.,'.")] = None,
+    bias: Annotated[float, Option(help="Above 0 for more marks, below 0 for fewer.")] = 0.0,
+    max_sentence_chars: Annotated[int | None, Option(help="Cut sentences that are longer.")] = None,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Discard the input's own marks and capitals.")
+    ] = False,
 ) -> dict[str, Any]:
-    """The keyword arguments of `Restorer`."""
+    """From flags to the keyword arguments of `Restorer`."""
     entries = read_text(glossary).splitlines() if glossary else []
     return {
         "glossary": [*filter(None, map(str.strip, entries)), *(terms or ())],
@@ -44,6 +42,21 @@ def control_options(
         "max_sentence_chars": max_sentence_chars,
         "overwrite": overwrite,
     }
+
+
+def with_restorer_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the flags of `Restorer`, which reach it as its keyword `control`."""
+    shared, own = signature(_restorer_options).parameters, signature(command).parameters
+
+    def run(**flags: Any) -> None:
+        control = _restorer_options(**{name: flags.pop(name) for name in shared})
+        command(control=control, **flags)
+
+    run.__name__, run.__doc__ = command.__name__, command.__doc__
+    parameters = [*(own[name] for name in own if name != "control"), *shared.values()]
+    run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
 
 
 def read_text(path: Path) -> str:

@@ -23,10 +23,10 @@ def evaluate(
     device: common.Device = "auto",
 ) -> None:
     """Strip punctuated text, restore it, and report precision, recall and F1."""
-    from ..runtime.atomic import write_bytes
-    from ..runtime.restorer import Restorer
+    from ..inference.restorer import Restorer
     from ..training import evaluation
     from ..training.references import read_references
+    from ..util.atomic import write_bytes
 
     texts = read_references(references, sentence_lines=sentence_lines, shuffle=shuffle, seed=seed)
     report = evaluation.evaluate(Restorer(model, device=device).engine, texts)

@@ -22,8 +22,8 @@ def export(
     int8: Annotated[bool, Option("--int8/--fp32", help="How to store the weights.")] = True,
 ) -> None:
     """Write a trained model as a compact folder that runs with ONNX Runtime."""
-    from ..runtime.loading import load_scorer
-    from ..runtime.models import open_model, trainable
+    from ..inference.loading import load_predictor
+    from ..model.store import open_model, trainable
     from ..training import calibrate as calibration
     from ..training.export import export_model
     from ..training.references import read_references, sample_references
@@ -46,7 +46,7 @@ def export(
     texts = sample_references(read_references(calibrate), calibration_words) if calibrate else []
     folder = export_model(folder, int8=int8)
     if texts:
-        fitted = calibration.calibrate(load_scorer(folder, "auto"), folder.settings, texts)
+        fitted = calibration.calibrate(load_predictor(folder, "auto"), folder.settings, texts)
         folder = replace(folder, settings=replace(folder.settings, calibration=fitted))
         print(fitted)
     folder.write(output)

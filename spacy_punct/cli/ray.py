@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -10,6 +10,7 @@ from ..errors import ConfigError
 from . import common
 
 
+@common.with_restorer_options
 def ray(
     files: Annotated[list[Path], Argument(help="Parquet or JSON Lines files, or folders of them.")],
     output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
@@ -22,29 +23,21 @@ def ray(
     gpus: Annotated[float, Option(min=0, help="GPUs for each worker.")] = 0,
     batch_size: Annotated[int, Option(min=1, help="Rows in a batch.")] = 1024,
     force: Annotated[bool, Option("--force", help="Redo finished files.")] = False,
-    glossary: common.GlossaryFile = None,
-    terms: common.Terms = None,
-    parts: common.Parts = common.ALL_PARTS,
-    marks: common.Marks = None,
-    bias: common.Bias = 0.0,
-    max_sentence_chars: common.MaxSentenceChars = None,
-    overwrite: common.Overwrite = False,
+    *,
+    control: dict[str, Any],
 ) -> None:
     """Restore a column of Parquet or JSON Lines files on Ray."""
     import importlib.util
 
-    from ..archive.cluster import NO_RAY, ray_session
-    from ..archive.job import JSONL_SUFFIXES, PARQUET_SUFFIXES, check_input, restore_archive
-    from ..files.journal import Journal
-    from ..files.plan import plan_tasks
-    from ..runtime.folder import SHIPPED_NAMES
-    from ..runtime.restorer import Restorer
+    from ..batch.journal import Journal
+    from ..batch.plan import plan_tasks
+    from ..batch.ray.cluster import NO_RAY, ray_session
+    from ..batch.ray.job import JSONL_SUFFIXES, PARQUET_SUFFIXES, check_input, restore_archive
+    from ..inference.restorer import Restorer
+    from ..model.folder import SHIPPED_NAMES
 
     if not all(map(importlib.util.find_spec, ("ray", "pyarrow"))):
         raise ConfigError(NO_RAY)
-    control = common.control_options(
-        glossary, terms, parts, marks, bias, max_sentence_chars, overwrite
-    )
     # Loading it here finds a bad model at once, and builds any cache before workers need it.
     journal = Journal(output, Restorer(model, device="cpu", **control).fingerprint() + field)
     output.mkdir(parents=True, exist_ok=True)

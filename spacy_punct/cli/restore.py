@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Argument, Exit, Option
 
@@ -14,12 +14,13 @@ from . import common
 from .progress import ProgressBar
 
 if TYPE_CHECKING:
-    from ..files.options import FileOptions
-    from ..files.plan import Task
+    from ..batch.options import FileOptions
+    from ..batch.plan import Task
     from ..formats.decoding import TextReader
-    from ..runtime.restorer import Restorer
+    from ..inference.restorer import Restorer
 
 
+@common.with_restorer_options
 def restore(
     files: Annotated[
         list[Path] | None, Argument(help="Files or folders. Standard input if there are none.")
@@ -50,23 +51,18 @@ def restore(
         bool, Option("--stream", help="Restore standard input as it arrives, plain or Vosk.")
     ] = False,
     lookahead: Annotated[int, Option(help="With --stream: words to wait for.")] = 8,
-    glossary: common.GlossaryFile = None,
-    terms: common.Terms = None,
-    parts: common.Parts = common.ALL_PARTS,
-    marks: common.Marks = None,
-    bias: common.Bias = 0.0,
-    max_sentence_chars: common.MaxSentenceChars = None,
-    overwrite: common.Overwrite = False,
     device: common.Device = "auto",
     quiet: Annotated[bool, Option("--quiet", "-q", help="Show no progress.")] = False,
+    *,
+    control: dict[str, Any],
 ) -> None:
     """Restore punctuation, sentences and case in text, subtitles or a recogniser's output."""
-    from ..files.job import FileJob
-    from ..files.live import restore_live
-    from ..files.options import FileOptions
-    from ..files.plan import is_folder_output, plan_tasks
-    from ..files.single import write_output
-    from ..runtime.restorer import Restorer
+    from ..batch.job import FileJob
+    from ..batch.live import restore_live
+    from ..batch.options import FileOptions
+    from ..batch.plan import is_folder_output, plan_tasks
+    from ..batch.single import write_output
+    from ..inference.restorer import Restorer
 
     paths = [] if files in (None, [Path("-")]) else list(files or ())
     output = None if output == Path("-") else output
@@ -78,9 +74,6 @@ def restore(
     if in_place and not paths:
         raise ConfigError("--in-place needs a file")
     tasks = plan_tasks(paths, output, options.target, in_place=in_place) if paths else []
-    control = common.control_options(
-        glossary, terms, parts, marks, bias, max_sentence_chars, overwrite
-    )
     restorer = Restorer(model, device=device, **control)
     if paths:
         folder = output if is_folder_output(paths, output) else None
@@ -108,8 +101,8 @@ def _restore_files(
     force: bool,
     quiet: bool,
 ) -> None:
-    from ..files.batch import run_tasks
-    from ..files.journal import Journal
+    from ..batch.folder import run_tasks
+    from ..batch.journal import Journal
 
     journal = Journal(folder, restorer.fingerprint() + repr(options)) if folder else None
     todo = [task for task in tasks if force or journal is None or not journal.has(task)]

@@ -1,9 +1,9 @@
 """Amazon Transcribe. A new mark joins its word's `content`, so no item is added or renumbered."""
 
 from .decoding import error_at
-from .json_script import JsonScript
 from .json_source import JsonObject, Located, label, objects, string, time
-from .script import Transcript
+from .json_track import JsonTrack
+from .track import Transcript
 
 
 def is_aws(records: list[JsonObject]) -> bool:
@@ -14,7 +14,7 @@ def is_aws(records: list[JsonObject]) -> bool:
 def read_aws(raw: str, records: list[JsonObject]) -> Transcript:
     if not is_aws(records):
         raise error_at(raw, 0, 'not Amazon Transcribe output: no "results" with "items"')
-    results, script = records[0]["results"], JsonScript(raw)
+    results, track = records[0]["results"], JsonTrack(raw)
     speakers = _speakers_by_time(raw, results)
     items = objects(raw, results, "items")
     transcripts = [string(raw, t, "transcript") for t in objects(raw, results, "transcripts")]
@@ -23,15 +23,15 @@ def read_aws(raw: str, records: list[JsonObject]) -> Transcript:
         start, end = (time(raw, item, key) for key in ("start_time", "end_time"))
         if not is_mark:
             own = label(item.get("speaker_label") or item.get("channel_label"))
-            script.set_speaker(own or speakers.get(start))
-        script.add_string(_content(raw, item), start, end, joins=is_mark)
+            track.set_speaker(own or speakers.get(start))
+        track.add_string(_content(raw, item), start, end, joins=is_mark)
     if items:
-        script.add_repeat(transcripts)
+        track.add_repeat(transcripts)
     else:
         for transcript in transcripts:
-            script.add_string(transcript, None, None)
-    script.add_repeat([s.get("transcript") for s in objects(raw, results, "audio_segments")])
-    return Transcript(raw, [script], script.patches)
+            track.add_string(transcript, None, None)
+    track.add_repeat([s.get("transcript") for s in objects(raw, results, "audio_segments")])
+    return Transcript(raw, [track], track.patches)
 
 
 def _content(raw: str, item: JsonObject) -> Located:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ..text.result import Result
 from .decoding import error_at
-from .script import Patch, Script, Span, Transcript
+from .track import Patch, Span, Track, Transcript
 
 CTM_LINE = re.compile(r"\s*\S+\s+\S+\s+\d*[.,]?\d+\s+\d*[.,]?\d+\s+\S+(?:\s+\S+){0,3}\s*$")
 _LINE = re.compile(r"[^\r\n]+")
@@ -15,8 +15,8 @@ _FIELD = re.compile(r"\S+")
 
 def read_ctm(raw: str) -> Transcript:
     """Each channel of each recording is a text of its own."""
-    scripts: dict[tuple[str, str], Script] = {}
-    words: list[tuple[Span, Script, Span]] = []
+    tracks: dict[tuple[str, str], Track] = {}
+    words: list[tuple[Span, Track, Span]] = []
     for line in _LINE.finditer(raw):
         fields = list(_FIELD.finditer(raw, *line.span()))
         if not fields or fields[0][0].startswith((";;", "#")):
@@ -26,22 +26,22 @@ def read_ctm(raw: str) -> Transcript:
             raise error_at(raw, line.start(), problem)
         recording, channel = fields[0][0], fields[1][0]
         start, duration = (_time(raw, field) for field in fields[2:4])
-        if (recording, channel) not in scripts:
-            scripts[recording, channel] = Script(recording)
-        script = scripts[recording, channel]
-        script.set_speaker(fields[7][0] if len(fields) > 7 and fields[7][0] != "NA" else None)
+        if (recording, channel) not in tracks:
+            tracks[recording, channel] = Track(recording)
+        track = tracks[recording, channel]
+        track.set_speaker(fields[7][0] if len(fields) > 7 and fields[7][0] != "NA" else None)
         end = None if start is None or duration is None else start + duration
-        words.append((Span(*fields[4].span()), script, script.add_word(fields[4][0], start, end)))
-    recordings = [recording for recording, _ in scripts]
+        words.append((Span(*fields[4].span()), track, track.add_word(fields[4][0], start, end)))
+    recordings = [recording for recording, _ in tracks]
     if len(set(recordings)) < len(recordings):
-        for (_, channel), script in scripts.items():
-            script.turns = [turn._replace(speaker=turn.speaker or channel) for turn in script.turns]
+        for (_, channel), track in tracks.items():
+            track.turns = [turn._replace(speaker=turn.speaker or channel) for turn in track.turns]
 
     def patches(results: Sequence[Result]) -> Iterator[Patch]:
-        by_script = dict(zip(scripts.values(), results, strict=True))
-        return (Patch(*place, by_script[script].restored(*span)) for place, script, span in words)
+        by_track = dict(zip(tracks.values(), results, strict=True))
+        return (Patch(*place, by_track[track].restored(*span)) for place, track, span in words)
 
-    return Transcript(raw, list(scripts.values()), patches)
+    return Transcript(raw, list(tracks.values()), patches)
 
 
 def _time(raw: str, field: re.Match[str]) -> float | None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from .decoding import error_at
-from .script import Span
+from .track import Span
 
 CLOCK = r"(?:\d{1,6}:)?\d{1,2}:\d{1,2}(?:[.,]\d{1,6})?"
 TIMING_LINE = re.compile(rf"\s*({CLOCK})\s*-->\s*({CLOCK})(?!\S)")

@@ -9,9 +9,9 @@ from .ctm import CTM_LINE, read_ctm
 from .cues import TIMING_LINE
 from .json_source import parse_records
 from .jsonl import read_jsonl
-from .script import Patch, Script, Transcript
 from .subtitles import read_srt, read_vtt
 from .table import read_table
+from .track import Patch, Track, Transcript
 from .vosk import is_vosk, read_vosk
 from .whisper import is_whisper, read_whisper
 
@@ -59,7 +59,7 @@ def parse(raw: str, format: str, field: str | None = None) -> Transcript:
     if format not in FORMATS:
         raise ConfigError(f"unknown format '{format}': give one of {', '.join(FORMATS)}")
     if format == "text":
-        return Transcript(raw, [Script.of(raw)], lambda done: [Patch(0, len(raw), done[0].text)])
+        return Transcript(raw, [Track.of(raw)], lambda done: [Patch(0, len(raw), done[0].text)])
     if format in ("csv", "tsv"):
         return read_table(raw, field, delimiter="," if format == "csv" else "\t")
     if reader := {"srt": read_srt, "vtt": read_vtt, "ctm": read_ctm}.get(format):

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..errors import InputError
 from .decoding import error_at
-from .script import Patch
+from .track import Patch
 
 MAX_DEPTH = 100
 _SPACE = re.compile(r"[\s\ufeff]*")

@@ -6,7 +6,7 @@ from ..errors import InputError
 from ..text.result import Result
 from .decoding import error_at
 from .json_source import JsonObject, Located, replace_string
-from .script import Patch, Script, Transcript
+from .track import Patch, Track, Transcript
 
 
 def read_jsonl(raw: str, records: list[JsonObject], field: str | None) -> Transcript:
@@ -16,12 +16,12 @@ def read_jsonl(raw: str, records: list[JsonObject], field: str | None) -> Transc
         keys = ", ".join(list(records[0])[:20])
         raise InputError(f'no record has the field "{name}": name one of {keys} with --field')
     values: list[Located] = []
-    scripts = []
+    tracks = []
     for number, record in enumerate(records, 1):
         value = record.get(name)
         if isinstance(value, Located):
             values.append(value)
-            scripts.append(Script.of(str(value), f"record {number}"))
+            tracks.append(Track.of(str(value), f"record {number}"))
         elif value is not None:
             raise error_at(raw, record.start, f'the field "{name}" is not a string')
 
@@ -29,4 +29,4 @@ def read_jsonl(raw: str, records: list[JsonObject], field: str | None) -> Transc
         for value, result in zip(values, results, strict=True):
             yield from replace_string(raw, value, result.text)
 
-    return Transcript(raw, scripts, patches)
+    return Transcript(raw, tracks, patches)

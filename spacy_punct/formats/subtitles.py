@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..text.marks import OPENERS
 from ..text.result import Result
 from .cues import CLOCK, Cue, find_cues, seconds
-from .script import Patch, Script, Span, Transcript
+from .track import Patch, Span, Track, Transcript
 
 _MARKUP = re.compile(
     rf"<(?P<time>{CLOCK})>"
@@ -59,8 +59,8 @@ def _read(raw: str, cues: list[Cue]) -> Transcript:
         for cue in cues
     ]
     names = _speaker_names([line for lines in parsed for line in lines])
-    script = Script()
-    # Each line, with the offset in the script of each of its characters that is there.
+    track = Track()
+    # Each line, with the offset in the track of each of its characters that is there.
     placed: list[tuple[_Line, dict[int, int]]] = []
     for cue, lines, n_copies in zip(cues, parsed, _count_copies(cues, parsed), strict=True):
         originals = placed[len(placed) - n_copies :]
@@ -69,22 +69,22 @@ def _read(raw: str, cues: list[Cue]) -> Transcript:
             placed.append((line, {offset + move: place for offset, place in places.items()}))
         clock: list[tuple[int, float]] = []
         for line in lines[n_copies:]:
-            places = _add_line(script, line, names)
+            places = _add_line(track, line, names)
             placed.append((line, places))
             if places and not clock:
                 clock.append((min(places.values()), cue.start))
             for offset, time in line.times.items():
                 clock += [(places[n], time) for n in (offset, offset + 1) if n in places][:1]
-        ticks = [*clock, (script.length, cue.end)]
+        ticks = [*clock, (track.length, cue.end)]
         for (first, start), (last, end) in zip(ticks, ticks[1:], strict=False):
-            script.time(Span(first, last), start, end, is_exact=False)
+            track.time(Span(first, last), start, end, is_exact=False)
 
     def patches(results: Sequence[Result]) -> Iterator[Patch]:
         for line, places in placed:
             for run in line.runs:
                 yield from _patch_run(run, places, results[0])
 
-    return Transcript(raw, [script], patches)
+    return Transcript(raw, [track], patches)
 
 
 def _parse_line(raw: str, span: Span) -> _Line:
@@ -148,28 +148,28 @@ def _plain(line: _Line) -> str:
     return re.sub(r"\s", " ", line.text.strip())
 
 
-def _add_line(script: Script, line: _Line, names: set[str]) -> dict[int, int]:
+def _add_line(track: Track, line: _Line, names: set[str]) -> dict[int, int]:
     start = _indent(line.text)
-    if script.length > script.turns[-1].start:
-        script.add("\n")
+    if track.length > track.turns[-1].start:
+        track.add("\n")
     label = _LABEL.match(line.text)
     assert label is not None
     if name := label["boxed"] or (label["name"] if label["name"] in names else None):
-        script.set_speaker(name)
+        track.set_speaker(name)
         start = label.end()
     elif label["turn"]:
-        script.new_turn()
+        track.new_turn()
         start = label.end("turn")
     end = len(line.text.rstrip())
     sounds = [match.span() for match in _SOUND.finditer(line.text[start:end])]
     openings = {start + first for first, _ in sounds}
     cuts = {start, *openings, *(start + last for _, last in sounds), *line.voices}
     edges = [*sorted(cut for cut in cuts if start <= cut < end), end]
-    script.set_speaker(next((v for offset, v in line.voices.items() if offset < start), None))
+    track.set_speaker(next((v for offset, v in line.voices.items() if offset < start), None))
     places: dict[int, int] = {}
     for first, last in zip(edges, edges[1:], strict=False):
-        script.set_speaker(line.voices.get(first))
-        span = script.add(line.text[first:last], is_speech=first not in openings)
+        track.set_speaker(line.voices.get(first))
+        span = track.add(line.text[first:last], is_speech=first not in openings)
         places.update(zip(range(first, last), range(*span), strict=True))
     return places
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..text.result import Result
 from .decoding import error_at
-from .script import Patch, Script, Transcript
+from .track import Patch, Track, Transcript
 
 _DELIMITERS = ",;\t|"
 # The header may follow a title of up to this many rows.
@@ -100,8 +100,8 @@ def read_table(raw: str, field: str | None, *, delimiter: str) -> Transcript:
                 text = '"' + text.replace('"', '""') + '"'
             yield Patch(cell.start, cell.end, text)
 
-    scripts = [Script.of(cell.value, f"row {n}") for n, cell in enumerate(cells, 1)]
-    return Transcript(raw, scripts, patches)
+    tracks = [Track.of(cell.value, f"row {n}") for n, cell in enumerate(cells, 1)]
+    return Transcript(raw, tracks, patches)
 
 
 def surplus(table: Table, row: list[Cell]) -> str | None:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 
 from ..errors import InputError
 from .decoding import moved_down
-from .json_script import JsonScript
 from .json_source import JsonObject, objects, parse_records, string, time
-from .script import Transcript
+from .json_track import JsonTrack
+from .track import Transcript
 
 _OWN_KEYS = {"result", "partial", "alternatives"}
 # No result of a live recogniser comes near this size.
@@ -27,17 +27,17 @@ def is_vosk(raw: str, records: list[JsonObject]) -> bool:
 
 def read_vosk(raw: str, records: list[JsonObject]) -> Transcript:
     """Final results are restored, with context across them. Partial ones stay as they are."""
-    script = JsonScript(raw)
+    track = JsonTrack(raw)
     for final in _finals(raw, records):
-        start, words = script.length, objects(raw, final, "result")
+        start, words = track.length, objects(raw, final, "result")
         for word in words:
             times = (time(raw, word, key) for key in ("start", "end"))
-            script.add_string(string(raw, word, "word"), *times)
+            track.add_string(string(raw, word, "word"), *times)
         if words:
-            script.add_repeat([final.get("text")], start, script.length)
+            track.add_repeat([final.get("text")], start, track.length)
         elif "text" in final or "result" not in final:
-            script.add_string(string(raw, final, "text"), None, None)
-    return Transcript(raw, [script], script.patches)
+            track.add_string(string(raw, final, "text"), None, None)
+    return Transcript(raw, [track], track.patches)
 
 
 def live_texts(chunks: Iterable[str]) -> Iterator[str]:

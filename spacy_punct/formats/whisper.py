@@ -1,8 +1,8 @@
 """The JSON of Whisper, WhisperX and whisper-timestamped."""
 
-from .json_script import JsonScript
 from .json_source import JsonObject, Located, label, objects, string, time
-from .script import Transcript
+from .json_track import JsonTrack
+from .track import Transcript
 
 
 def is_whisper(raw: str, records: list[JsonObject]) -> bool:
@@ -15,9 +15,9 @@ def is_whisper(raw: str, records: list[JsonObject]) -> bool:
 
 
 def read_whisper(raw: str, records: list[JsonObject]) -> Transcript:
-    script = JsonScript(raw)
+    track = JsonTrack(raw)
     for record in records:
-        start = script.length
+        start = track.length
         # A file may also be a bare list of segments.
         segments = objects(raw, record, "segments") if "segments" in record else [record]
         lists = [objects(raw, record, key) for key in ("words", "word_segments")]
@@ -26,32 +26,32 @@ def read_whisper(raw: str, records: list[JsonObject]) -> Transcript:
         elif not segments:
             segments, lists = [record], []
         for segment in segments:
-            _add_segment(script, raw, segment)
+            _add_segment(track, raw, segment)
         if segments != [record]:
-            script.add_repeat([record.get("text")], start, script.length)
+            track.add_repeat([record.get("text")], start, track.length)
         for words in lists:
-            script.add_repeat([_text(raw, word) for word in words], start, script.length)
-    return Transcript(raw, [script], script.patches)
+            track.add_repeat([_text(raw, word) for word in words], start, track.length)
+    return Transcript(raw, [track], track.patches)
 
 
-def _add_segment(script: JsonScript, raw: str, segment: JsonObject) -> None:
+def _add_segment(track: JsonTrack, raw: str, segment: JsonObject) -> None:
     speaker = label(segment.get("speaker"))
     words = objects(raw, segment, "words") or objects(raw, segment, "word_segments")
     if not words:
         if "text" in segment or "segments" not in segment:
-            script.set_speaker(speaker)
+            track.set_speaker(speaker)
             times = (time(raw, segment, key) for key in ("start", "end"))
-            script.add_string(string(raw, segment, "text"), *times)
+            track.add_string(string(raw, segment, "text"), *times)
         return
-    start = script.length
+    start = track.length
     # Whisper starts each word with a space, so one without continues a word: " follow", "-up".
     are_spaced = _text(raw, words[0]).startswith(" ")
     for number, word in enumerate(words):
         text = _text(raw, word)
-        script.set_speaker(label(word.get("speaker")) or (None if number else speaker))
+        track.set_speaker(label(word.get("speaker")) or (None if number else speaker))
         joins = are_spaced and not text.startswith(" ")
-        script.add_string(text, time(raw, word, "start"), time(raw, word, "end"), joins=joins)
-    script.add_repeat([segment.get("text")], start, script.length)
+        track.add_string(text, time(raw, word, "start"), time(raw, word, "end"), joins=joins)
+    track.add_repeat([segment.get("text")], start, track.length)
 
 
 def _text(raw: str, word: JsonObject) -> Located:

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..text.layout import CASE_SLOTS, N_FEATURES, OutputLayout
 from .encoders import Encoder
+from .layout import CASE_SLOTS, N_FEATURES, OutputLayout
 
 _BOUNDARY_WIDTH = 32
 

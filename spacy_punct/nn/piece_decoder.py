@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..text.layout import CASE_SLOTS, FIRST_PIECE, LAST_PIECE, N_FEATURES, REAL_END, REAL_START
 from ..text.marks import AMBIGUOUS, MAX_ACRONYM_LETTERS, is_stop
+from .layout import CASE_SLOTS, FIRST_PIECE, LAST_PIECE, N_FEATURES, REAL_END, REAL_START
 from .network import PunctNetwork
 
 _ILLEGAL = -1e9

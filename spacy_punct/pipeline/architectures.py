@@ -8,10 +8,10 @@ from typing import Any
 from spacy.util import registry
 from thinc.api import Model
 
-from ..runtime.settings import Settings
+from ..model.settings import Settings
 from ..text.marks import DEFAULT_MARKS
 from ..text.words import Words
-from .fresh import build_fresh
+from ..training.untrained import build_untrained
 from .shim import PunctShim
 
 
@@ -32,7 +32,7 @@ def network(
 ) -> Model:
     """A model to be trained from the start."""
     settings = Settings(list(marks), encoder, head_width, window, overlap, recase)
-    return _wrap(PunctShim(builder=partial(build_fresh, settings)))
+    return _wrap(PunctShim(builder=partial(build_untrained, settings)))
 
 
 @registry.architectures("spacy_punct.BiLSTMEncoder.v1")
@@ -59,4 +59,4 @@ def _forward(model: Model, words: Words, is_train: bool) -> tuple[Any, Any]:
     """Score words. The loss and its gradient are computed in torch, by `Punct.update`."""
     shim = model.shims[0]
     assert isinstance(shim, PunctShim)
-    return shim.scorer(words), None
+    return shim.predictor(words), None

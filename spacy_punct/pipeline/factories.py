@@ -6,7 +6,7 @@ from typing import Any
 from spacy.language import Language
 from thinc.api import Model
 
-from ..runtime.options import PARTS, Options
+from ..inference.options import PARTS, Options
 from . import architectures, scorer  # noqa: F401  (the default config names their functions)
 from .extensions import register_extensions
 from .punct import Punct

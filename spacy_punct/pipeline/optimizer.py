@@ -11,7 +11,7 @@ from thinc.api import Optimizer
 from ..errors import ConfigError
 
 if TYPE_CHECKING:
-    from ..nn.stepper import StepSettings
+    from ..nn.optimizer import StepSettings
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def make_optimizer(
 
 def step_settings(optimizer: Optimizer, step: int) -> "StepSettings":
     """Our optimizer's rate follows the model's own step count, which survives a resume."""
-    from ..nn.stepper import StepSettings
+    from ..nn.optimizer import StepSettings
 
     betas = (optimizer.b1, optimizer.b2)
     settings = StepSettings(

@@ -13,11 +13,11 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
 from ..errors import ConfigError, InputError
-from ..runtime.devices import check_device
-from ..runtime.engine import Engine
-from ..runtime.models import open_model
-from ..runtime.options import Options
+from ..inference.engine import Engine
+from ..inference.options import Options
+from ..model.store import open_model
 from ..text.result import Result
+from ..util.devices import check_device
 from .extensions import register_extensions, store_result
 from .shim import PunctShim, Resources
 
@@ -52,7 +52,7 @@ class Punct(TrainablePipe):
 
     @property
     def engine(self) -> Engine:
-        return Engine(self.shim.scorer, self.options)
+        return Engine(self.shim.predictor, self.options)
 
     def predict(self, docs: Iterable[Doc]) -> list[Result]:
         return list(self.engine.restore_texts(doc.text for doc in docs))
@@ -108,7 +108,7 @@ class Punct(TrainablePipe):
                 "an example has no doc._.punct_gold: read the corpus with spacy_punct.Corpus.v1 "
                 f"and no augmenter, or list '{self.name}' in training.frozen_components"
             )
-        loss = self.shim.learner.learn(passages, self.train_window) if passages else 0.0
+        loss = self.shim.trainer.learn(passages, self.train_window) if passages else 0.0
         losses[self.name] = losses.get(self.name, 0.0) + loss
         if sgd:
             self.finish_update(sgd)

@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
-from ..text.arrays import offsets
+from ..util.arrays import offsets
 from .extensions import (
     has_offset,
     register_extensions,

@@ -6,9 +6,9 @@ from typing import Any
 from spacy.training import Example
 from spacy.util import registry
 
-from ..runtime.engine import Engine
-from ..runtime.metrics import Tally, as_lines, restore_given_marks
+from ..inference.engine import Engine
 from ..text.marks import DEFAULT_MARKS
+from ..training.metrics import Tally, as_lines, restore_given_marks
 
 _HEADLINES = ("marks", "boundary", "upper")
 
@@ -26,7 +26,7 @@ def score_punct(
     examples = list(examples)
     scores = _score_predictions(examples, engine=engine)
     if engine is not None and scores["punct_per_type"]:
-        tally = Tally(engine.scorer.settings.marks)
+        tally = Tally(engine.predictor.settings.marks)
         for example in examples:
             if gold := example.reference._.punct_gold:
                 tally.add(gold, as_lines(restore_given_marks(engine, gold).sentences))
@@ -38,7 +38,7 @@ def score_punct(
 def _score_predictions(
     examples: Iterable[Example], *, engine: Engine | None = None, **_: Any
 ) -> dict[str, Any]:
-    tally = Tally(DEFAULT_MARKS if engine is None else engine.scorer.settings.marks)
+    tally = Tally(DEFAULT_MARKS if engine is None else engine.predictor.settings.marks)
     for example in examples:
         if gold := example.reference._.punct_gold:
             tally.add(gold, as_lines(example.predicted._.restored_sents))

@@ -9,17 +9,17 @@ import srsly
 from thinc.api import Optimizer, Shim
 
 from ..errors import ConfigError
-from ..runtime.counts import fold_file
-from ..runtime.folder import COUNTS, ModelFolder
-from ..runtime.loading import load_scorer
-from ..runtime.models import StoredModel, model_from_files, open_model, trainable
-from ..runtime.scoring import WordScorer
+from ..inference.loading import load_predictor
+from ..inference.predictor import Predictor
+from ..model.counts import fold_file
+from ..model.folder import COUNTS, ModelFolder
+from ..model.store import StoredModel, model_from_files, open_model, trainable
 from .devices import spacy_device
 from .optimizer import step_settings
 
 if TYPE_CHECKING:
     from ..nn.network import PunctNetwork
-    from ..runtime.learner import Learner
+    from ..training.trainer import Trainer
 
 
 @dataclass(frozen=True)
@@ -47,14 +47,14 @@ class PunctShim(Shim):
         self.device = "auto"
         self._name, self._builder = name, builder
         self._folder: StoredModel | None = None
-        self._scorer: WordScorer | None = None
-        self._learner: Learner | None = None
+        self._predictor: Predictor | None = None
+        self._trainer: Trainer | None = None
         self._folds: Path | None = None
 
     @property
     def folder(self) -> StoredModel:
-        if self._learner is not None:
-            return self._learner.to_folder()
+        if self._trainer is not None:
+            return self._trainer.to_folder()
         if self._folder is None:
             if self._name is None:
                 raise ConfigError("this punct model is untrained: call nlp.initialize() first")
@@ -63,29 +63,29 @@ class PunctShim(Shim):
 
     @folder.setter
     def folder(self, folder: StoredModel) -> None:
-        self._folder, self._scorer, self._learner = folder, None, None
+        self._folder, self._predictor, self._trainer = folder, None, None
 
     @property
     def has_weights(self) -> bool:
-        return any(part is not None for part in (self._name, self._folder, self._learner))
+        return any(part is not None for part in (self._name, self._folder, self._trainer))
 
     @property
-    def scorer(self) -> WordScorer:
-        if self._learner is not None:
-            return self._learner.scorer
-        if self._scorer is None:
-            self._scorer = load_scorer(self.folder, spacy_device(self.device))
-        return self._scorer
+    def predictor(self) -> Predictor:
+        if self._trainer is not None:
+            return self._trainer.predictor
+        if self._predictor is None:
+            self._predictor = load_predictor(self.folder, spacy_device(self.device))
+        return self._predictor
 
     @property
-    def learner(self) -> "Learner":
-        if self._learner is None:
-            from ..runtime.networks import load_network
+    def trainer(self) -> "Trainer":
+        if self._trainer is None:
+            from ..model.networks import load_network
 
             folder = trainable(self.folder)
             self._start_learning(folder, load_network(folder))
-        assert self._learner is not None
-        return self._learner
+        assert self._trainer is not None
+        return self._trainer
 
     def initialize(self, resources: Resources) -> None:
         """Draw fresh weights, unless the model is a trained one."""
@@ -98,7 +98,7 @@ class PunctShim(Shim):
         if self._builder is not None:
             folder, network = self._builder(resources)
             if resources.weights:
-                from ..runtime.networks import load_own_weights
+                from ..model.networks import load_own_weights
 
                 trained = trainable(open_model(resources.weights))
                 if any(trained.files.get(name) != data for name, data in folder.files.items()):
@@ -110,13 +110,13 @@ class PunctShim(Shim):
             self.folder = ModelFolder(folder.settings, folder.files | counts)
 
     def finish_update(self, optimizer: Optimizer) -> None:
-        if self._learner is not None:
-            stepper = self._learner.stepper
+        if self._trainer is not None:
+            stepper = self._trainer.stepper
             stepper.step(step_settings(optimizer, stepper.n_steps))
 
     def to_device(self, device_type: str, device_id: int) -> None:
         self.device = f"cuda:{device_id}" if device_type == "gpu" else "cpu"
-        if self._scorer is not None or self._learner is not None:
+        if self._predictor is not None or self._trainer is not None:
             self.folder = self.folder
 
     def to_bytes(self) -> bytes:
@@ -130,10 +130,10 @@ class PunctShim(Shim):
 
     def __getstate__(self) -> dict[str, Any]:
         folder = self.folder if self.has_weights else None
-        return vars(self) | {"_folder": folder, "_scorer": None, "_learner": None}
+        return vars(self) | {"_folder": folder, "_predictor": None, "_trainer": None}
 
     def _start_learning(self, folder: ModelFolder, network: "PunctNetwork") -> None:
-        from ..runtime.learner import Learner
+        from ..training.trainer import Trainer
 
-        self._learner = Learner(folder, network, spacy_device(self.device), self._folds)
-        self._scorer = None
+        self._trainer = Trainer(folder, network, spacy_device(self.device), self._folds)
+        self._predictor = None

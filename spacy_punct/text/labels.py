@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from numpy.typing import NDArray
 
-from .arrays import shift
+from ..util.arrays import shift
 from .marks import DEFAULT_MARKS, label_marks
 from .words import Words
 

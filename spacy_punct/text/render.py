@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ..util.arrays import offsets, ranges
 from . import chars
-from .arrays import offsets, ranges
 from .result import ROW, Result
 from .words import Words
 

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ..util.arrays import shift
 from . import chars
-from .arrays import shift
 from .view import render_fragment
 from .word import Word
 

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ..util.arrays import offsets, ranges, shift
 from . import chars
-from .arrays import offsets, ranges, shift
 from .marks import label_marks
 
 # The model sees no more of a word than this.

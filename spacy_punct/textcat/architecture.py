@@ -9,7 +9,7 @@ from thinc.api import Model
 from thinc.types import Floats2d
 
 from ..errors import ConfigError
-from ..runtime.devices import check_device
+from ..util.devices import check_device
 
 
 @registry.architectures("spacy_punct.TextCNN.v1")

@@ -13,9 +13,9 @@ from spacy.vocab import Vocab
 
 from ..errors import InputError, ModelError
 from ..formats.labelled import Row
-from ..runtime.atomic import write_bytes
 from ..text.aeda import Aeda
 from ..text.labels import bare_words
+from ..util.atomic import write_bytes
 from .augmenter import augment_example
 
 

@@ -15,7 +15,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..errors import ConfigError, InputError
-from ..runtime.atomic import write_bytes
+from ..util.atomic import write_bytes
 from .scorer import decisions, score_cats
 
 _HEADLINES = {

@@ -11,12 +11,12 @@ from spacy.tokens import Doc
 from thinc.api import Optimizer, Shim
 
 from ..errors import ConfigError, ModelError
-from ..nn.stepper import Stepper
+from ..model.weights import dump_weights, load_weights
+from ..nn.optimizer import MixedPrecisionOptimizer
 from ..nn.textcnn import TextCNN
 from ..pipeline.devices import spacy_device
 from ..pipeline.optimizer import step_settings
-from ..runtime.devices import resolve_device
-from ..runtime.weights import dump_weights, load_weights
+from ..util.devices import resolve_device
 
 FORMAT_VERSION = 1
 
@@ -32,14 +32,14 @@ class TextCNNShim(Shim):
         self._shape, self._exclusive, self._max_words = shape, exclusive, max_words
         self._attribute, self._device = "LOWER" if lower else "ORTH", device
         self._rows: dict[int, int] = {}
-        self._stepper: Stepper | None = None
+        self._stepper: MixedPrecisionOptimizer | None = None
 
     def initialize(self, n_labels: int, n_rows: int | None = None) -> None:
         self._model = TextCNN(
             n_rows=n_rows or self._max_words + 1, n_labels=n_labels, **self._shape
         )
         device = resolve_device(spacy_device(self._device), try_mps=False)
-        self._stepper = Stepper(self._model, torch.device(device))
+        self._stepper = MixedPrecisionOptimizer(self._model, torch.device(device))
         self._rows = {}
 
     def __call__(self, inputs: list[Doc], is_train: bool) -> tuple[NDArray, Callable[..., Any]]:

@@ -1,1 +1,1 @@
-"""What `spacy train` and the project steps need: corpora, readers, checkpoints, export."""
+"""From a corpus to an exported model, with torch and without spaCy."""

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ..runtime.decide import Context, Decider
-from ..runtime.options import Options
-from ..runtime.scoring import WordScorer
-from ..runtime.settings import Calibration, Settings
+from ..inference.decode import Constraints, Decider
+from ..inference.options import Options
+from ..inference.predictor import Predictor
+from ..model.settings import Calibration, Settings
 from ..text.labels import read_labels
 from ..text.words import Words
 
@@ -20,12 +20,12 @@ _PRICE_OF_BIAS = 0.001
 _MAX_DEFERENCE, _TOLERATED_CHANGES = 5, 0.0025
 
 
-def calibrate(scorer: WordScorer, settings: Settings, references: Sequence[str]) -> Calibration:
+def calibrate(predictor: Predictor, settings: Settings, references: Sequence[str]) -> Calibration:
     """Each reference is a text with a sentence a line."""
     marks = settings.marks
     gold = read_labels(Words("\n\n".join(references)), marks)
     words = Words("\n\n".join(" ".join(Words(text).keys()) for text in references))
-    scores = scorer(words)
+    scores = predictor(words)
     labels = np.array([0, *map(ord, marks)])[gold.mark]
 
     def likelihood(temperature: float) -> float:
@@ -35,7 +35,7 @@ def calibrate(scorer: WordScorer, settings: Settings, references: Sequence[str])
 
     def quality(calibration: Calibration) -> float:
         tried = replace(settings, calibration=calibration)
-        decided = Decider(words, scores, tried, Options(), Context())()
+        decided = Decider(words, scores, tried, Options(), Constraints())()
         # References differ on the period of "Mr.", so only periods that end a sentence count.
         guess = np.where(decided.boundary & (decided.mark == 0), ord("."), decided.mark)
         guess = guess * (decided.boundary | (guess != ord(".")))
@@ -54,18 +54,20 @@ def calibrate(scorer: WordScorer, settings: Settings, references: Sequence[str])
         options = [replace(best, mark_bias=best.mark_bias | {mark: b}) for b in _BIASES.tolist()]
         best = max(options, key=quality)
     best = max((replace(best, case_bias=bias) for bias in _BIASES.tolist()), key=quality)
-    return _fit_deference(scorer, replace(settings, calibration=best), references)
+    return _fit_deference(predictor, replace(settings, calibration=best), references)
 
 
 def _fit_deference(
-    scorer: WordScorer, settings: Settings, references: Sequence[str]
+    predictor: Predictor, settings: Settings, references: Sequence[str]
 ) -> Calibration:
-    """The least deference at which the punctuated references are left almost as they are."""
+    """The least margin at which the punctuated references are left almost as they are."""
     words = Words("\n\n".join(" ".join(text.split()[:300]) for text in references[:40]))
-    scores = scorer(words)
-    for deference in range(_MAX_DEFERENCE + 1):
-        tried = replace(settings, calibration=replace(settings.calibration, deference=deference))
-        decided = Decider(words, scores, tried, Options(), Context())()
+    scores = predictor(words)
+    for punctuated_margin in range(_MAX_DEFERENCE + 1):
+        tried = replace(
+            settings, calibration=replace(settings.calibration, punctuated_margin=punctuated_margin)
+        )
+        decided = Decider(words, scores, tried, Options(), Constraints())()
         is_changed = (decided.mark > 0) | (words.count(decided.upper != words.key_upper) > 0)
         if (is_changed & words.is_finished).mean() <= _TOLERATED_CHANGES:
             break

@@ -10,13 +10,13 @@ from spacy.language import Language
 from spacy.util import registry
 
 from ..errors import ConfigError
+from ..model.folder import sha256
 from ..pipeline.punct import Punct
-from ..runtime.atomic import atomic_path
-from ..runtime.folder import sha256
+from ..util.atomic import atomic_path
 from .documents import find_files
 
 if TYPE_CHECKING:
-    from ..runtime.learner import Learner
+    from .trainer import Trainer
 
 FORMAT_VERSION = 1
 
@@ -53,55 +53,55 @@ def make_checkpointer(
         nonlocal saved_at
         if path is None:
             return
-        file, learner = Path(path), _find_punct(nlp).shim.learner
+        file, trainer = Path(path), _find_punct(nlp).shim.trainer
         if info["step"] == 0 and file.exists():
-            _load(learner, file, _identity(learner, corpus))
-        elif learner.stepper.n_steps >= total_steps:
-            _save(learner, file.with_suffix(".finished"), _identity(learner, corpus))
+            _load(trainer, file, _identity(trainer, corpus))
+        elif trainer.stepper.n_steps >= total_steps:
+            _save(trainer, file.with_suffix(".finished"), _identity(trainer, corpus))
             file.unlink(missing_ok=True)
         elif time.monotonic() - saved_at >= seconds:
-            _save(learner, file, _identity(learner, corpus))
+            _save(trainer, file, _identity(trainer, corpus))
             saved_at = time.monotonic()
 
     return before_update
 
 
-def _identity(learner: "Learner", corpus: Path | None) -> str:
+def _identity(trainer: "Trainer", corpus: Path | None) -> str:
     """What must be the same for a run to go on: the vocabulary, the counts and the corpus."""
     files = (
         [(file.name, file.stat().st_size) for file in find_files(Path(corpus))] if corpus else []
     )
-    inputs = sorted((name, sha256(data)) for name, data in learner.inputs.files.items())
+    inputs = sorted((name, sha256(data)) for name, data in trainer.inputs.files.items())
     return sha256(repr((files, inputs)).encode())
 
 
-def _save(learner: "Learner", path: Path, identity: str) -> None:
+def _save(trainer: "Trainer", path: Path, identity: str) -> None:
     import torch
 
     state = {
         "format": FORMAT_VERSION,
         "identity": identity,
-        "stepper": learner.stepper.state_dict(),
-        "n_examples": learner.n_examples,
+        "stepper": trainer.stepper.state_dict(),
+        "n_examples": trainer.n_examples,
         "random": torch.get_rng_state(),
     }
     with atomic_path(path) as draft, draft.open("wb") as file:
         torch.save(state, file)
 
 
-def _load(learner: "Learner", path: Path, identity: str) -> None:
+def _load(trainer: "Trainer", path: Path, identity: str) -> None:
     import torch
 
     state = _read(path, mmap=False)
     try:
         if state["identity"] != identity:
             raise ValueError("it was trained on another corpus")
-        learner.stepper.load_state_dict(state["stepper"])
+        trainer.stepper.load_state_dict(state["stepper"])
     except ValueError as error:
         raise ConfigError(f"cannot resume from {path}: {error}. Delete it to start anew") from error
-    learner.n_examples = state["n_examples"]
+    trainer.n_examples = state["n_examples"]
     torch.set_rng_state(state["random"])
-    print(f"Resuming from {path} at step {learner.stepper.n_steps}", flush=True)
+    print(f"Resuming from {path} at step {trainer.stepper.n_steps}", flush=True)
 
 
 def _read(path: Path, *, mmap: bool = True) -> dict[str, Any]:

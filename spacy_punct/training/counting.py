@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ..runtime.atomic import atomic_path
-from ..runtime.counts import (
+from ..lang.en.sentences import split_sentences
+from ..model.counts import (
     MASK_BITS,
     PAIR_COLUMNS,
     STEP,
@@ -18,10 +18,10 @@ from ..runtime.counts import (
     hash_pairs,
     hash_words,
 )
-from ..text.arrays import shift
 from ..text.labels import read_labels
-from ..text.sentences import split_sentences
 from ..text.words import Words
+from ..util.arrays import shift
+from ..util.atomic import atomic_path
 from .documents import N_FOLDS, find_files, fold_of, read_documents
 
 SMOOTHING = 0.3

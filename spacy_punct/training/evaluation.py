@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..runtime.decide import Context, Decider
-from ..runtime.engine import Engine
-from ..runtime.metrics import Figures, Tally, as_lines
+from ..inference.decode import Constraints, Decider
+from ..inference.engine import Engine
 from ..text.labels import read_labels
 from ..text.words import Words
+from .metrics import Figures, Tally, as_lines
 
 _N_BINS = 10
 
@@ -27,14 +27,17 @@ class Report:
 
 
 def evaluate(engine: Engine, references: Iterable[str]) -> Report:
-    settings = engine.scorer.settings
+    settings = engine.predictor.settings
     predicted, given = Tally(settings.marks), Tally(settings.marks)
     outcomes = []
     for reference in references:
         gold = Words(reference)
         words, labels = Words(" ".join(gold.keys())), read_labels(gold, settings.marks).mark
-        scores = engine.scorer(words)
-        for tally, context in ((given, Context(reference_marks=labels)), (predicted, Context())):
+        scores = engine.predictor(words)
+        for tally, context in (
+            (given, Constraints(reference_marks=labels)),
+            (predicted, Constraints()),
+        ):
             decided = Decider(words, scores, settings, engine.options, context)()
             output = as_lines(engine.render(words.text, words, decided).sentences)
             is_right = tally.add(reference, output)

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import ModelError
-from ..runtime.folder import GRAPH, INT8_GRAPH, WEIGHTS, ModelFolder
-from ..runtime.graphs import trace_graph
-from ..runtime.int8_graph import rewrite_int8
-from ..runtime.networks import load_network
-from ..runtime.onnx_backend import OnnxBackend
-from ..runtime.torch_backend import TorchBackend
-from ..runtime.weights import dump_weights, load_weights
-from ..runtime.windows import Batch
-from ..text.layout import CASE_SLOTS, N_FEATURES
+from ..inference.windows import Batch
+from ..model.backends.graphs import trace_graph
+from ..model.backends.int8_graph import rewrite_int8
+from ..model.backends.onnx_backend import OnnxBackend
+from ..model.backends.torch_backend import TorchBackend
+from ..model.folder import GRAPH, INT8_GRAPH, WEIGHTS, ModelFolder
+from ..model.networks import load_network
+from ..model.weights import dump_weights, load_weights
+from ..nn.layout import CASE_SLOTS, N_FEATURES
 
 
 def export_model(folder: ModelFolder, *, int8: bool = True) -> ModelFolder:

@@ -6,13 +6,13 @@ import torch
 import yaml
 
 from ..errors import ModelError
+from ..model.backends.graphs import trace
+from ..model.folder import COUNTS, SENTENCEPIECE, ModelFolder
+from ..model.networks import load_network
+from ..model.punctuators import ACRONYM, CONFIG, GRAPH, NULL, VOCABULARY, PunctuatorsFolder
+from ..model.tokenizers import SentencePieceTokenizer
+from ..nn.layout import CASE_SLOTS
 from ..nn.piece_decoder import PieceDecoder, PieceTables
-from ..runtime.folder import COUNTS, SENTENCEPIECE, ModelFolder
-from ..runtime.graphs import trace
-from ..runtime.networks import load_network
-from ..runtime.pieces import SentencePieceTokenizer
-from ..runtime.punctuators_folder import ACRONYM, CONFIG, GRAPH, NULL, VOCABULARY, PunctuatorsFolder
-from ..text.layout import CASE_SLOTS
 
 _OUTPUTS = ["pre_preds", "post_preds", "cap_preds", "seg_preds"]
 

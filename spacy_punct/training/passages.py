@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from ..errors import ConfigError, InputError
-from ..text.sentences import split_sentences
-from ..text.style import space_dashes
+from ..lang.en.normalize import is_plain, normalize, split_run_ons
+from ..lang.en.sentences import split_sentences
+from ..lang.en.style import space_dashes
 from .documents import N_FOLDS, Document, find_files, fold_of, read_documents, source_name
-from .mend import is_plain, mend, split_run_ons
 
 _BUFFER_PASSAGES = 4000
 _POOL_SENTENCES = 400
@@ -149,7 +149,7 @@ class _Source:
     def _sentences(self, document: Document) -> list[str]:
         sentences = sentences_of(document)
         if self._mix.mend:
-            sentences = [mend(sentence) for sentence in sentences]
+            sentences = [normalize(sentence) for sentence in sentences]
         if self._run_ons:
             return [part for s in sentences for part in split_run_ons(s, self._run_ons, self._rng)]
         return sentences

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
-from ..runtime.atomic import atomic_path
-from ..text.style import apply_style
+from ..lang.en.style import apply_style
+from ..util.atomic import atomic_path
 from .documents import Document, find_files, read_documents, source_name
 
 # Shorter paragraphs, such as "Yes.", recur in real speech and are not duplicates.

@@ -4,7 +4,7 @@ import random
 from pathlib import Path
 
 from ..errors import InputError
-from ..text.style import space_dashes
+from ..lang.en.style import space_dashes
 from ..text.words import Words
 from .documents import find_files, read_documents
 from .passages import sentences_of

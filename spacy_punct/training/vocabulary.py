@@ -7,8 +7,8 @@ from pathlib import Path
 
 import sentencepiece
 
-from ..runtime.atomic import write_bytes
 from ..text.labels import bare_words
+from ..util.atomic import write_bytes
 from .documents import find_files, read_documents
 
 # The model has a case label for this many characters, one of which may be the word-start sign.

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from spacy_punct.nn.muon import Muon
-from spacy_punct.nn.stepper import Stepper, StepSettings
+from spacy_punct.nn.optimizer import MixedPrecisionOptimizer, StepSettings
 
 SETTINGS = {"lr": 0.1, "weight_decay": 0.3}
 
@@ -46,7 +46,7 @@ def test_goes_on_from_the_state_of_torchs_muon():
 def test_a_cpu_without_bfloat16_never_computes_in_it(monkeypatch):
     monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
     module = torch.nn.ModuleDict({"encoder": torch.nn.Linear(4, 8)})
-    stepper = Stepper(module, torch.device("cpu"))
+    stepper = MixedPrecisionOptimizer(module, torch.device("cpu"))
     stepper.backward(module["encoder"](torch.ones(4)).sum())
     with torch.profiler.profile(record_shapes=True) as profile:
         stepper.step(StepSettings(0.1, muon=True))

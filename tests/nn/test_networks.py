@@ -4,9 +4,9 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from spacy_punct.nn.adapter import AdaptedLinear, add_adapters, merge_adapters
 from spacy_punct.nn.encoders import BiLSTMEncoder, TransformerEncoder
+from spacy_punct.nn.layout import CASE_SLOTS, N_FEATURES
 from spacy_punct.nn.network import PunctNetwork
 from spacy_punct.nn.textcnn import TextCNN
-from spacy_punct.text.layout import CASE_SLOTS, N_FEATURES
 
 
 @pytest.fixture(autouse=True)

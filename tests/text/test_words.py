@@ -1,8 +1,8 @@
 import pytest
 
+from spacy_punct.lang.en.sentences import split_sentences
+from spacy_punct.lang.en.style import apply_style
 from spacy_punct.text.labels import read_labels
-from spacy_punct.text.sentences import split_sentences
-from spacy_punct.text.style import apply_style
 from spacy_punct.text.words import Words
 
 

@@ -8,14 +8,14 @@ import pytest
 import spacy
 
 from spacy_punct import ConfigError, InputError
-from spacy_punct.runtime.counts import PAIR_COLUMNS, WORD_COLUMNS, Counts, fold_file
+from spacy_punct.lang.en.asr_noise import add_asr_noise
+from spacy_punct.model.counts import PAIR_COLUMNS, WORD_COLUMNS, Counts, fold_file
+from spacy_punct.pipeline.readers import make_training_corpus
 from spacy_punct.text.words import Words
 from spacy_punct.training.counting import count_corpus
 from spacy_punct.training.documents import fold_of, read_documents
 from spacy_punct.training.passages import Mix, stream_passages
 from spacy_punct.training.prepare import prepare_corpus
-from spacy_punct.training.readers import make_training_corpus
-from spacy_punct.training.speechify import speechify
 
 TEXT = "Café one.\nTwo.\n\n\nThree."
 
@@ -97,7 +97,7 @@ def test_epochs_end_and_differ(corpus):
 
 def test_speechify():
     sentence = "In 1999, a well-known 3rd man paid $2.5 million."
-    versions = {speechify([sentence], random.Random(seed))[0] for seed in range(60)}
+    versions = {add_asr_noise([sentence], random.Random(seed))[0] for seed in range(60)}
     assert sentence in versions
     assert (
         "In nineteen ninety nine, a well known third man paid two point five million dollars."

@@ -6,11 +6,11 @@ import spacy
 import torch
 
 from spacy_punct import ModelError, Restorer
-from spacy_punct.runtime.metrics import Tally
+from spacy_punct.pipeline.readers import make_example
 from spacy_punct.training.calibrate import calibrate
 from spacy_punct.training.evaluation import calibration_error
 from spacy_punct.training.export import export_model
-from spacy_punct.training.readers import make_example
+from spacy_punct.training.metrics import Tally
 
 from ..helpers import PASSAGES, TINY_BILSTM, bare, fit, fresh_nlp
 
@@ -55,7 +55,7 @@ def test_hugging_face_adapter(tiny_bert, tmp_path, monkeypatch):
         merged.write_bytes(merged.read_bytes()[:-5])
     assert Restorer(tmp_path / "exported")(bare(PASSAGES[0])).sentences == PASSAGES[0]
     monkeypatch.setenv("SPACY_PUNCT_CACHE", str(tmp_path / "empty"))
-    monkeypatch.setattr("spacy_punct.runtime.base_model._checksum", lambda file: "other")
+    monkeypatch.setattr("spacy_punct.model.base_model._checksum", lambda file: "other")
     with pytest.raises(ModelError, match="wrong checksum"):
         Restorer(tmp_path / "exported")
 
@@ -97,7 +97,7 @@ def test_house_style_is_not_scored():
 
 
 def test_calibration_softens_a_model_that_is_sure_and_wrong(tiny_transformer):
-    scorer = tiny_transformer.get_pipe("punct").shim.scorer
+    scorer = tiny_transformer.get_pipe("punct").shim.predictor
     assert (
         calibrate(scorer, scorer.settings, ["Yes but, it was cold, McDonald sold."]).temperature > 1
     )

@@ -1,0 +1,1 @@
+"""Paragraphs, and the opt-in edits that change words."""

@@ -1,1 +1,0 @@
-"""Restore transcript files and folders: the formats and a `Restorer`, put together."""

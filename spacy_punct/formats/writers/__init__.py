@@ -1,0 +1,1 @@
+"""Write restored tracks in another format than their file's."""

@@ -1,0 +1,49 @@
+"""Make a model folder ready to score, on the back end that suits it and the device."""
+
+from functools import lru_cache
+
+from ..model.counts import Counts
+from ..model.folder import COUNTS, GRAPH, INT8_GRAPH, WEIGHTS, ModelFolder
+from ..model.store import StoredModel
+from ..model.tokenizers import load_tokenizer
+from ..model.weights import load_weights
+from ..util.devices import has_fast_int8, resolve_device
+from .predictor import Backend, NetworkPredictor, Predictor
+
+
+def load_predictor(folder: StoredModel, device: str) -> Predictor:
+    if not isinstance(folder, ModelFolder):
+        from .punctuators.predictor import PunctuatorsPredictor
+
+        return PunctuatorsPredictor(folder, device)
+    tokenizer = load_tokenizer(folder.files)
+    return NetworkPredictor(
+        folder.settings, tokenizer, load_counts(folder), _load_backend(folder, device)
+    )
+
+
+def load_counts(folder: ModelFolder) -> Counts | None:
+    return _parse_counts(folder.files[COUNTS]) if COUNTS in folder.files else None
+
+
+_parse_counts = lru_cache(maxsize=1)(Counts.from_bytes)
+
+
+def _load_backend(folder: ModelFolder, device: str) -> Backend:
+    device = resolve_device(device, try_mps=False)
+    if device == "cpu" and GRAPH in folder.files:
+        from ..model.backends.onnx_backend import OnnxBackend
+
+        weights = load_weights(folder.files[WEIGHTS])
+        if INT8_GRAPH in folder.files and has_fast_int8():
+            return OnnxBackend(folder.files[INT8_GRAPH], weights, budget=1)
+        return OnnxBackend(folder.files[GRAPH], weights)
+    if device == "cpu" and "base" in folder.settings.encoder:
+        from ..model.backends.merged import merged_graph
+        from ..model.backends.onnx_backend import OnnxBackend
+
+        return OnnxBackend(merged_graph(folder), {}, budget=512)
+    from ..model.backends.torch_backend import TorchBackend
+    from ..model.networks import load_merged_network
+
+    return TorchBackend(load_merged_network(folder), device)

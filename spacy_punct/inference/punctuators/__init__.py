@@ -1,0 +1,1 @@
+"""Restoring with a model of the `punctuators` package."""

@@ -1,0 +1,143 @@
+"""Run a `punctuators` graph, and turn its decisions for pieces into scores for words."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import sentencepiece
+from numpy.typing import NDArray
+
+from ...errors import ModelError
+from ...model.backends.onnx_backend import open_session, run_in_threads
+from ...model.punctuators import ACRONYM, GRAPH, VOCABULARY, PunctuatorsFolder
+from ...model.settings import Calibration
+from ...text import chars
+from ...text.words import Words
+from ...util.arrays import offsets, shift
+from ..predictor import Logits
+from ..windows import Windows, cut_windows, group_windows, piece_rows
+
+# The graph gives decisions and no probabilities, so each becomes a logit of this size.
+_SURE = 10.0
+_OVERLAP, _BUDGET, _SLACK = 32, 1024, 64
+
+
+@dataclass(frozen=True)
+class _Labelling:
+    marks: list[str]
+    calibration: Calibration
+    has_plain_acronyms: bool = False
+
+
+class _Pieces(NamedTuple):
+    ids: NDArray
+    # The key characters that each covers, and the case slot of the first of them.
+    start: NDArray
+    end: NDArray
+    slot: NDArray
+    paragraphs: Windows
+
+
+class PunctuatorsPredictor:
+    splits_unspaced = True
+
+    def __init__(self, folder: PunctuatorsFolder, device: str) -> None:
+        self._config = folder.config
+        marks = [mark for mark in dict.fromkeys(self._config.after) if len(mark) == 1]
+        if ACRONYM in self._config.after and "." not in marks:
+            marks.append(".")
+        self.settings = _Labelling(marks, Calibration())
+        try:
+            self._processor = sentencepiece.SentencePieceProcessor(
+                model_proto=folder.files[VOCABULARY]
+            )
+        except (RuntimeError, ValueError, OSError) as error:
+            raise ModelError(f"the model's file {VOCABULARY} is damaged") from error
+        self._session = open_session(folder.files[GRAPH], {}, device=device)
+        self.survives_fork = "CUDAExecutionProvider" not in self._session.get_providers()
+        inputs = [value.name for value in self._session.get_inputs()]
+        if inputs != ["input_ids"] or len(self._session.get_outputs()) != 4:
+            raise ModelError(f"{GRAPH} must take input_ids and give four outputs")
+
+    def __call__(self, words: Words, *, real_start: bool = True, real_end: bool = True) -> Logits:
+        pieces = self._tokenize(words)
+        before, after, upper, boundary = self._predict(pieces)
+        every_char = np.arange(len(words.key_codes))
+        piece = pieces.end.searchsorted(every_char, side="right").clip(max=len(pieces.ids) - 1)
+        slot = every_char - pieces.start[piece] + pieces.slot[piece]
+        is_upper = upper[piece, slot.clip(0, upper.shape[1] - 1)] & (slot < upper.shape[1])
+        first, last = piece[words.key_bounds[:-1]], piece[words.key_bounds[1:] - 1]
+        # In a script without spaces a piece can span several of our words.
+        opens, closes = first != shift(last, 1, -1), last != shift(first, -1, -1)
+        marks, labels = self.settings.marks, self._config.after
+        label = np.array([marks.index(m) + 1 if m in marks else 0 for m in labels])[after[last]]
+        is_acronym = np.array([mark == ACRONYM for mark in labels])[after]
+        ends = boundary[last] & closes
+        if is_acronym.any():
+            label[is_acronym[last] & ends] = marks.index(".") + 1
+        openers = np.array([ord(m) if len(m) == 1 else 0 for m in self._config.before], np.uint32)
+        return Logits(
+            _logits(np.arange(len(marks) + 1) == (label * closes)[:, None]),
+            _logits(np.repeat(ends[:, None], len(marks) + 1, axis=1)),
+            _logits(is_acronym[first]),
+            _logits(np.repeat(is_upper[:, None], 2, axis=1)),
+            before=openers[before[first]] * opens,
+            is_decided=True,
+        )
+
+    def _tokenize(self, words: Words) -> _Pieces:
+        """Each paragraph's keys, with a space between two words only where the text has one."""
+        is_spaced = words.start > shift(words.end, 1, -1)
+        places = np.arange(len(words.key_codes)) + offsets(is_spaced)[1:][words.key_word]
+        codes = np.full(places[-1] + 1, ord(" "), dtype=np.uint32)
+        codes[places] = words.key_codes
+        text = chars.decode(codes)
+        edges = [*places[words.key_bounds[:-1][words.opens]].tolist(), len(text) + 1]
+        rows: list[tuple[int, int, int, bool]] = []
+        lengths = []
+        for start, end in zip(edges, edges[1:], strict=False):
+            found = self._processor.encode(text[start : end - 1], out_type="offset_mapping")
+            spelled = zip(found["ids"], found["pieces"], found["offsets"], strict=True)
+            own = [(n, start + a, start + b, piece.startswith("▁")) for n, piece, (a, b) in spelled]
+            rows += own or [(self._processor.unk_id(), start, end - 1, False)]
+            lengths.append(max(len(own), 1))
+        ids, starts, ends, slots = np.array(rows, dtype=np.int64).T
+        sizes, real = np.array(lengths), np.ones(len(lengths), dtype=bool)
+        paragraphs = Windows(offsets(sizes)[:-1], sizes, real, real)
+        return _Pieces(
+            ids, places.searchsorted(starts), places.searchsorted(ends), slots, paragraphs
+        )
+
+    def _predict(self, pieces: _Pieces) -> tuple[NDArray, NDArray, NDArray, NDArray]:
+        """Each piece takes the decisions of the window that it is deepest in."""
+        size, processor = self._config.max_length - 2, self._processor
+        windows = cut_windows(pieces.paragraphs, size, min(_OVERLAP, size // 4))
+        groups = list(group_windows(windows, _BUDGET, slack=_SLACK * (processor.pad_id() >= 0)))
+        ids = np.append(pieces.ids, [processor.bos_id(), processor.eos_id()])
+
+        def run(group: Windows) -> list[NDArray]:
+            batch = ids[piece_rows(group)]
+            batch[np.arange(batch.shape[1]) > group.length[:, None] + 1] = processor.pad_id()
+            try:
+                return list(self._session.run(None, {"input_ids": batch}))
+            except Exception as error:  # ONNX Runtime's errors share no other base class.
+                raise ModelError(f"{GRAPH} fails: {' '.join(str(error).split())}") from error
+
+        depth = np.full(len(pieces.ids), -1)
+        results: list[NDArray] = []
+        for group, outputs in zip(groups, run_in_threads(run, groups), strict=True):
+            results = results or [np.zeros((len(depth), *o.shape[2:]), o.dtype) for o in outputs]
+            for row, (start, length) in enumerate(zip(group.start, group.length, strict=True)):
+                own = np.minimum(np.arange(length), np.arange(length)[::-1])
+                deeper = np.flatnonzero(own > depth[start : start + length])
+                depth[start + deeper] = own[deeper]
+                for result, output in zip(results, outputs, strict=True):
+                    result[start + deeper] = output[row, deeper + 1]
+        before, after, upper, boundary = results
+        if before.max() >= len(self._config.before) or after.max() >= len(self._config.after):
+            raise ModelError(f"{GRAPH} gives a label that the model's config does not list")
+        return before, after, upper > 0, boundary > 0
+
+
+def _logits(decisions: NDArray) -> NDArray:
+    return np.where(decisions, _SURE, -_SURE).astype(np.float32)

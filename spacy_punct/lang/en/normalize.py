@@ -1,0 +1,57 @@
+"""Rewrite sentences whose marks would teach the wrong thing once brackets and quotes are gone."""
+
+import random
+import re
+
+_ASIDE = re.compile(r" [(\[][^()\[\]]*[)\]](?=[\s.,;:?!—]|$)")
+_REPORTS = re.compile(
+    r"\b(like|says?|said|saying|go|goes|going|thinks?|thinking|thought|asks?|asked|asking)"
+    r"(?= [\"“][A-Z]\S* [a-zI])"
+)
+_SUBJECT = r"(?:I|we|you|it|they|he|she|that|there|this)\b"
+_INTERJECTION = re.compile(rf"^(Well|Yeah|Yes|Oh|Okay|Hey|Look)(?= (?:{_SUBJECT}|the\b|what\b))")
+# The comma stays before a short phrase that is set off, as in "But, of course, we did."
+_CONJUNCTION = re.compile(r"^(And so|And|But|So),(?!(?: \S+){1,3},)")
+_JOINT = re.compile(rf"[,;—] (?=((?:and|but|so) )?(?:{_SUBJECT}|then\b))(?!you know|I mean)")
+_MAIN_CLAUSE = re.compile(rf"(?:(?:and|but|so|yeah|oh|well),? )*{_SUBJECT}", re.IGNORECASE)
+# After one of these, the next clause may be the main one, or reported speech.
+_LEANS_ON = re.compile(
+    r"\b(?:if|when(?:ever)?|because|since|while|as|(?:al)?though|once|unless|after|before|is|like"
+    r"|sa(?:y|ys|id|ying)|think|thought|mean|know)\b"
+)
+_LEAST_CLAUSE_WORDS = 4
+_OTHER_MARKS = re.compile(r"[\"“”()\[\];—…]|:(?!\d)|\.\.\.")
+
+
+def normalize(sentence: str) -> str:
+    """Drop bracketed asides, and put commas in one style where the sources differ."""
+    sentence = _ASIDE.sub("", sentence)
+    sentence = _REPORTS.sub(r"\1,", sentence)
+    return _CONJUNCTION.sub(r"\1", _INTERJECTION.sub(r"\1,", sentence))
+
+
+def split_run_ons(sentence: str, chance: float, rng: random.Random) -> list[str]:
+    """Make each clause that could stand alone a sentence, by chance."""
+    sentences, start = [], 0
+    # In a question or a quotation, the clauses share their closing mark.
+    if not re.search(r"[?\"“”]", sentence):
+        for joint in _JOINT.finditer(sentence):
+            clause = sentence[start : joint.start()]
+            if _stands_alone(clause, joint) and rng.random() < chance:
+                sentences.append(clause.rstrip(".") + ".")
+                start = joint.end()
+    first, *others = [*sentences, sentence[start:]]
+    return [first, *(clause[0].upper() + clause[1:] for clause in others)]
+
+
+def _stands_alone(clause: str, joint: re.Match[str]) -> bool:
+    if len(clause.split()) < _LEAST_CLAUSE_WORDS:
+        return False
+    if joint[0] == "; " or joint[1]:
+        return True
+    return joint[0] == ", " and bool(_MAIN_CLAUSE.match(clause)) and not _LEANS_ON.search(clause)
+
+
+def is_plain(sentence: str) -> bool:
+    """Whether a sentence does without quotation marks, brackets, colons, dashes and the like."""
+    return not _OTHER_MARKS.search(sentence)

@@ -1,0 +1,1 @@
+"""What a model is: its folder, settings, tokenizer, counts and features."""

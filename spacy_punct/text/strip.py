@@ -1,0 +1,30 @@
+"""Hide a text's own marks and capitals from the model, keeping every offset."""
+
+import numpy as np
+
+from ..util.arrays import ranges
+from . import chars
+from .render import PLACEHOLDER
+from .words import Words
+
+_DISCARDED_MARKS = np.array([ord(mark) for mark in ".,?!;:…"])
+
+
+def is_all_caps(text: str) -> bool:
+    """Whether a text is all-capitals recogniser output, whose case says nothing."""
+    return text.isupper() and len(text.split(None, 2)) == 3
+
+
+def strip_marks(text: str, *, marks: bool, case: bool) -> str:
+    words = Words(text)
+    codes = words.codes.copy()
+    if case:
+        plain = ~words.is_address
+        places = ranges(words.start[plain], (words.end - words.start)[plain])
+        codes[places] = chars.to_lower(codes[places])
+    if marks:
+        # Only marks attached to a word's end, so ":)" and the period of "2.75" stay.
+        tails = ranges(words.core_end, words.end - words.core_end)
+        places = np.append(tails, words.acronym_periods)
+        codes[places[np.isin(codes[places], _DISCARDED_MARKS)]] = PLACEHOLDER
+    return chars.decode(codes)

@@ -1,0 +1,27 @@
+import numpy as np
+import pytest
+
+from spacy_punct.inference.casing import choose_capitals
+from spacy_punct.text.words import Words
+
+
+@pytest.mark.parametrize(
+    ("logits", "usual", "expected"),
+    [
+        ([5, -0.2, 0.6, -0.1], None, "SEAL"),
+        ([5, -0.9, 0.2, -0.8], None, "Seal"),
+        ([-3, -3, 0.3, -3], None, "seal"),
+        ([5, 5, 5, -0.1], None, "SEAL"),
+        ([5, -5, 5, -5, -5, -5], None, "McCain"),
+        ([-0.5, 5, 5], None, "IOS"),
+        ([-0.5, 5, 5], "iOS", "iOS"),
+        ([0.1, 5, -5, -5], "eBay", "eBay"),
+        ([5, -0.1, -0.1, 0, 0.1, -5, -5], None, "Sea-Air"),
+        ([5, 0.5, 0.5, -0.1, 0, -5], None, "NATO's"),
+        ([5, -5, 0.1, 0, 5, -0.1, 5], None, "An X-RAY"),
+    ],
+)
+def test_mixed_case_needs_the_corpus_or_a_sure_model(logits, usual, expected):
+    words = Words(expected.lower())
+    upper = choose_capitals(words, np.array(logits), Words(usual or expected.lower()).key_upper)
+    assert " ".join(words.keys(upper)) == expected
