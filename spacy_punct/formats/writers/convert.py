@@ -8,7 +8,7 @@ from typing import Any
 from ...errors import ConfigError, InputError
 from ...text.result import Result
 from ...text.view import Section, render_page
-from ..track import Track
+from ..track import Track, Transcript
 from .subtitles import CueLimits, write_cues
 from .timeline import Sentence, make_sentences
 
@@ -19,7 +19,12 @@ _PARAGRAPH_CHARS = (250, 800)
 _PARAGRAPH_PAUSE = 0.8
 
 
-def convert(
+def convert(tracks: Sequence[Track], results: Sequence[Result], target: str, **options: Any) -> str:
+    """The output of `convert_pieces` as one string."""
+    return "".join(convert_pieces(tracks, results, target, **options))
+
+
+def convert_pieces(
     tracks: Sequence[Track],
     results: Sequence[Result],
     target: str,
@@ -27,6 +32,26 @@ def convert(
     sentence_lines: bool = False,
     limits: CueLimits | None = None,
     title: str = "Restored text",
+    transcript: Transcript | None = None,
+    name: str = "",
+    encoding: str = "utf-8",
+    bom: bytes = b"",
+) -> Iterator[str]:
+    """The tracks in the format `target`, piece by piece.
+
+    `transcript` is the file that the tracks were read from, and `name`, `encoding` and `bom` are
+    that file's. With them, the review page can save the corrected file in its own format.
+    """
+    yield _convert(tracks, results, target, sentence_lines, limits, title)
+
+
+def _convert(
+    tracks: Sequence[Track],
+    results: Sequence[Result],
+    target: str,
+    sentence_lines: bool,
+    limits: CueLimits | None,
+    title: str,
 ) -> str:
     if target not in TARGETS:
         raise ConfigError(f"cannot convert to '{target}': give one of {', '.join(TARGETS)}")
