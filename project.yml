@@ -9,12 +9,15 @@ vars:
   corpus: "samples/corpus"
   # A config in configs/: demo, fast, accurate, transformer or finetune.
   config: "demo"
+  # The length of a training run. 0 keeps the config's own.
+  steps: 0
   # More arguments for `spacy train`. On the command line they need a space before them:
-  # --vars.train_args " --vars.steps 20000"
+  # --vars.train_args " --system.seed 1"
   train_args: ""
   # The text that export calibrates on, and the text that evaluate measures.
   dev: "corpus/dev"
   test: "corpus/dev"
+  # -1 is the CPU. A GPU needs the `cuda12` or `cuda13` extra, except on a Mac.
   gpu_id: -1
   version: "0.1.0"
 
@@ -59,28 +62,28 @@ commands:
   - name: prepare
     help: "Clean and split the corpus, and make its vocabulary and counts."
     script:
-      - "python -m spacy_punct prepare '${vars.corpus}' corpus"
+      - 'python -m spacy_punct prepare "${vars.corpus}" corpus'
     deps: ["${vars.corpus}"]
     outputs: ["corpus/train", "corpus/dev", "corpus/pieces.model", "corpus/counts"]
 
   - name: train
     help: "Train a restoring model. A run that was killed goes on from its checkpoint."
     script:
-      - "python -m spacy train configs/${vars.config}.cfg --output training/${vars.config} --gpu-id ${vars.gpu_id} ${vars.train_args}"
+      - "python -m spacy_punct train configs/${vars.config}.cfg --steps ${vars.steps} --output training/${vars.config} --gpu-id ${vars.gpu_id} ${vars.train_args}"
     deps: ["configs/${vars.config}.cfg", "corpus/train", "corpus/dev"]
     outputs: ["training/${vars.config}/model-last"]
 
   - name: evaluate
     help: "Measure the trained model."
     script:
-      - "python -m spacy_punct evaluate '${vars.test}' --model training/${vars.config}/model-last --output metrics/${vars.config}.json"
+      - 'python -m spacy_punct evaluate "${vars.test}" --model training/${vars.config}/model-last --output metrics/${vars.config}.json'
     deps: ["training/${vars.config}/model-last", "${vars.test}"]
     outputs: ["metrics/${vars.config}.json"]
 
   - name: export
     help: "Calibrate the model, and store it as int8 with a graph for ONNX Runtime."
     script:
-      - "python -m spacy_punct export training/${vars.config}/model-last exports/${vars.config} --calibrate '${vars.dev}'"
+      - 'python -m spacy_punct export training/${vars.config}/model-last exports/${vars.config} --calibrate "${vars.dev}"'
     deps: ["training/${vars.config}/model-last", "${vars.dev}"]
     outputs: ["exports/${vars.config}"]
 
@@ -95,7 +98,7 @@ commands:
   - name: textcat-convert
     help: "Turn the table into training and dev data."
     script:
-      - "python -m spacy_punct convert '${vars.table}' corpus/textcat --text '${vars.text}' --label '${vars.label}' --dev='${vars.dev_table}'"
+      - 'python -m spacy_punct convert "${vars.table}" corpus/textcat --text "${vars.text}" --label "${vars.label}" --dev "${vars.dev_table}"'
     deps: ["${vars.table}"]
     outputs: ["corpus/textcat/train.spacy", "corpus/textcat/dev.spacy"]
     # The dev table is optional, so it cannot be listed under deps.
@@ -104,7 +107,7 @@ commands:
   - name: textcat-train
     help: "Train a classifier with AEDA."
     script:
-      - "python -m spacy train configs/${vars.classifier}.cfg --output training/textcat --paths.train corpus/textcat/train.spacy --paths.dev corpus/textcat/dev.spacy --gpu-id ${vars.gpu_id} ${vars.classifier_args}"
+      - "python -m spacy_punct train configs/${vars.classifier}.cfg --steps ${vars.steps} --output training/textcat --paths.train corpus/textcat/train.spacy --paths.dev corpus/textcat/dev.spacy --gpu-id ${vars.gpu_id} ${vars.classifier_args}"
     deps: ["configs/${vars.classifier}.cfg", "corpus/textcat/train.spacy", "corpus/textcat/dev.spacy"]
     outputs: ["training/textcat/model-best"]
 
@@ -125,15 +128,15 @@ commands:
   - name: pipeline-rewrite
     help: "Strip the classifier's texts and restore them with punct."
     script:
-      - "python -m spacy_punct rewrite corpus/textcat/train.spacy corpus/rewritten/train.spacy --model '${vars.model}'"
-      - "python -m spacy_punct rewrite corpus/textcat/dev.spacy corpus/rewritten/dev.spacy --model '${vars.model}'"
+      - 'python -m spacy_punct rewrite corpus/textcat/train.spacy corpus/rewritten/train.spacy --model "${vars.model}"'
+      - 'python -m spacy_punct rewrite corpus/textcat/dev.spacy corpus/rewritten/dev.spacy --model "${vars.model}"'
     deps: ["corpus/textcat/train.spacy", "corpus/textcat/dev.spacy"]
     outputs: ["corpus/rewritten/train.spacy", "corpus/rewritten/dev.spacy"]
 
   - name: pipeline-train
     help: "Train a classifier on the rewritten texts."
     script:
-      - "python -m spacy train configs/${vars.classifier}.cfg --output training/pipeline --paths.train corpus/rewritten/train.spacy --paths.dev corpus/rewritten/dev.spacy --gpu-id ${vars.gpu_id} ${vars.classifier_args}"
+      - "python -m spacy_punct train configs/${vars.classifier}.cfg --steps ${vars.steps} --output training/pipeline --paths.train corpus/rewritten/train.spacy --paths.dev corpus/rewritten/dev.spacy --gpu-id ${vars.gpu_id} ${vars.classifier_args}"
     deps: ["configs/${vars.classifier}.cfg", "corpus/rewritten/train.spacy", "corpus/rewritten/dev.spacy"]
     outputs: ["training/pipeline/model-best"]
 
@@ -147,7 +150,7 @@ commands:
   - name: pipeline-package
     help: "Make one installable pipeline: punct, punct_rewriter, textcat."
     script:
-      - "python -m spacy_punct assemble exports/pipeline --model '${vars.model}' --then training/pipeline/model-best"
+      - 'python -m spacy_punct assemble exports/pipeline --model "${vars.model}" --then training/pipeline/model-best'
       - "python -m spacy package exports/pipeline packages --name punct_textcat --version ${vars.version} --build none --force"
     deps: ["training/pipeline/model-best"]
     outputs: ["packages/en_punct_textcat-${vars.version}"]

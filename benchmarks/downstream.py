@@ -13,8 +13,8 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_punct.lang.en.style import space_dashes
 from spacy_punct.text.labels import bare_words
+from spacy_punct.text.marks import space_dashes
 
 
 def analysis(doc: Doc) -> tuple[set, set]:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .errors import ConfigError, InputError, ModelError, PunctError
     from .inference.restorer import Restorer
     from .inference.stream import Stream
+    from .pipeline.extensions import register_extensions
     from .text.aeda import aeda
     from .text.result import Result
     from .text.word import Word
@@ -26,6 +27,7 @@ _MODULES = {
     "Stream": "inference.stream",
     "Word": "text.word",
     "aeda": "text.aeda",
+    "register_extensions": "pipeline.extensions",
     "restore_file": "batch.single",
     "restore_string": "batch.single",
 }
@@ -39,6 +41,7 @@ __all__ = [
     "Stream",
     "Word",
     "aeda",
+    "register_extensions",
     "restore_file",
     "restore_string",
 ]

@@ -11,10 +11,12 @@ from hypothesis import strategies as st
 from spacy.util import fix_random_seed
 
 from spacy_punct import Restorer
+from spacy_punct.inference.decode import Logits
 from spacy_punct.inference.engine import Engine
 from spacy_punct.inference.options import Options
-from spacy_punct.inference.predictor import Logits
+from spacy_punct.inference.predictor import LogitPredictor
 from spacy_punct.model.settings import Calibration, Settings
+from spacy_punct.nn.encoders.configs import BiLSTMConfig
 from spacy_punct.pipeline.optimizer import make_optimizer
 from spacy_punct.pipeline.readers import make_example
 from spacy_punct.text.words import Words
@@ -60,17 +62,20 @@ def assert_only_marks_and_case(source, output, marks=".,?"):
     assert place == len(source), (source, output)
 
 
-class Lookup:
+class Lookup(LogitPredictor):
     """A stand-in for a model, which writes each word as a table says, whatever its context.
 
     A form that ends in "." ends a sentence, unless it is a title or an acronym.
     """
 
     settings = Settings(
-        [".", ",", "?"], {"kind": "table"}, 1, 16, 0, calibration=Calibration(punctuated_margin=3)
+        [".", ",", "?"],
+        BiLSTMConfig(1, 1, 1),
+        1,
+        16,
+        0,
+        calibration=Calibration(punctuated_margin=3),
     )
-    splits_unspaced = False
-    survives_fork = True
 
     def __init__(self, forms):
         self.forms = {Words(form).keys()[0]: Words(form) for form in forms.split()}

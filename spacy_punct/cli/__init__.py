@@ -18,6 +18,7 @@ from . import (
     report,
     restore,
     rewrite,
+    train,
 )
 
 app = typer.Typer(
@@ -41,6 +42,9 @@ for command in (
     assemble.assemble,
 ):
     app.command()(command)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
+    train.train
+)
 
 
 def main() -> None:

@@ -1,5 +1,7 @@
 """`spacy-punct assemble`"""
 
+import shutil
+import tempfile
 from pathlib import Path
 from typing import Annotated
 
@@ -15,22 +17,30 @@ def assemble(
     then: Annotated[
         str | None, Option(metavar="PIPELINE", help="A pipeline to run on the restored text.")
     ] = None,
-    lang: str = "en",
+    lang: Annotated[str | None, Option(help="The language of a new pipeline. Default: en.")] = None,
 ) -> None:
     """Save a pipeline of punct, or of punct, punct_rewriter and another pipeline's components."""
     import spacy
 
     from ..textcat.docbins import load_pipeline
     from ..util.atomic import atomic_path
+    from ..util.owned import claim, record
 
-    if output.exists() and any(output.iterdir()) and not (output / "config.cfg").exists():
-        raise ConfigError(f"{output} holds something other than a pipeline: choose another path")
-    nlp = load_pipeline(then) if then else spacy.blank(lang)
+    claim(output, ["config.cfg", "meta.json"])
+    nlp = load_pipeline(then) if then else spacy.blank(lang or "en")
+    if lang not in (None, nlp.lang):
+        raise ConfigError(f"--lang is {lang}, but {then} is a pipeline for {nlp.lang}")
     if "punct" in nlp.component_names:
         raise ConfigError(f"{then} already has a punct component")
     nlp.add_pipe("punct", first=True, config={"model": {"name": model}})
     if then:
         nlp.add_pipe("punct_rewriter", after="punct")
-    with atomic_path(output) as draft:
-        nlp.to_disk(draft)
+    with tempfile.TemporaryDirectory() as scratch:
+        nlp.to_disk(scratch)
+        names = [path.name for path in Path(scratch).iterdir()]
+        claim(output, names)
+        for name in names:
+            with atomic_path(output / name) as draft:
+                shutil.move(Path(scratch, name), draft)
+            record(output, [name])
     print(f"Wrote {' -> '.join(nlp.pipe_names)} to {output}")

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..errors import ConfigError
 from . import common
 
 
@@ -18,17 +19,24 @@ def evaluate(
     shuffle: Annotated[
         int, Option(min=0, help="Build texts of this many random sentences (published test: 10).")
     ] = 0,
-    seed: int = 0,
+    seed: Annotated[int | None, Option(help="With --shuffle: which random order.")] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="Also write JSON here.")] = None,
     device: common.Device = "auto",
 ) -> None:
     """Strip punctuated text, restore it, and report precision, recall and F1."""
     from ..inference.restorer import Restorer
     from ..training import evaluation
+    from ..training.documents import find_files
     from ..training.references import read_references
     from ..util.atomic import write_bytes
 
-    texts = read_references(references, sentence_lines=sentence_lines, shuffle=shuffle, seed=seed)
+    if seed and not shuffle:
+        raise ConfigError("--seed needs --shuffle")
+    if output is not None and output.resolve() in map(Path.resolve, find_files(references)):
+        raise ConfigError(f"{output} is an input: choose another output")
+    texts = read_references(
+        references, sentence_lines=sentence_lines, shuffle=shuffle, seed=seed or 0
+    )
     report = evaluation.evaluate(Restorer(model, device=device).engine, texts)
     sections = {"predicted": report.predicted, "given_marks": report.given_marks}
     titles = ("With predicted punctuation", "With reference punctuation")

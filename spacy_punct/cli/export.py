@@ -1,12 +1,16 @@
 """`spacy-punct export`"""
 
+import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from ..errors import ConfigError
+
+if TYPE_CHECKING:
+    from ..model.folder import ModelFolder
 
 
 def export(
@@ -16,38 +20,57 @@ def export(
     calibrate: Annotated[
         Path | None, Option(help="Punctuated dev text to fit the scores and biases on.")
     ] = None,
-    calibration_words: Annotated[int, Option(min=1, help="How much of it to use.")] = 60_000,
+    calibration_words: Annotated[
+        int | None, Option(min=1, help="How much of it to use. Default: 60,000.")
+    ] = None,
     window: Annotated[int | None, Option(help="Change the pieces in a window.")] = None,
     overlap: Annotated[int | None, Option(help="Change the pieces that windows share.")] = None,
-    int8: Annotated[bool, Option("--int8/--fp32", help="How to store the weights.")] = True,
+    int8: Annotated[
+        bool | None, Option("--int8/--fp32", help="How to store the weights. Default: int8.")
+    ] = None,
 ) -> None:
     """Write a trained model as a compact folder that runs with ONNX Runtime."""
-    from ..inference.loading import load_predictor
     from ..model.store import open_model, trainable
-    from ..training import calibrate as calibration
     from ..training.export import export_model
+    from ..training.export_punctuators import export_punctuators
     from ..training.references import read_references, sample_references
 
     if format not in ("spacy-punct", "punctuators"):
         raise ConfigError(f"unknown format '{format}': give spacy-punct or punctuators")
+    if format == "punctuators" and (int8 or overlap is not None):
+        raise ConfigError("a punctuators folder has float32 weights and no overlap of its own")
+    if calibration_words and not calibrate:
+        raise ConfigError("--calibration-words needs --calibrate")
     folder = trainable(open_model(model))
     settings = folder.settings
-    if window not in (None, settings.window) and settings.encoder["kind"] == "transformer":
+    if window not in (None, settings.window) and settings.encoder.has_fixed_window:
         raise ConfigError("this encoder has learned its positions, so its window cannot change")
     overlap = settings.overlap if overlap is None else overlap
-    settings = replace(settings, window=window or settings.window, overlap=overlap)
-    folder = replace(folder, settings=settings)
+    window = settings.window if window is None else window
+    folder = replace(folder, settings=replace(settings, window=window, overlap=overlap))
+    texts = read_references(calibrate) if calibrate else []
+    if format == "spacy-punct":
+        folder = export_model(folder, int8=int8 is not False)
+    if texts:
+        folder = _calibrated(folder, sample_references(texts, calibration_words or 60_000))
     if format == "punctuators":
-        from ..training.export_punctuators import export_punctuators
-
         export_punctuators(folder, output)
         print(f"Wrote {output}")
-        return
-    texts = sample_references(read_references(calibrate), calibration_words) if calibrate else []
-    folder = export_model(folder, int8=int8)
-    if texts:
-        fitted = calibration.calibrate(load_predictor(folder, "auto"), folder.settings, texts)
-        folder = replace(folder, settings=replace(folder.settings, calibration=fitted))
-        print(fitted)
-    folder.write(output)
-    print(f"Wrote {output} ({sum(map(len, folder.files.values())) / 1e6:.1f} MB)")
+    else:
+        folder.write(output)
+        print(f"Wrote {output} ({sum(map(len, folder.files.values())) / 1e6:.1f} MB)")
+
+
+def _calibrated(folder: "ModelFolder", texts: list[str]) -> "ModelFolder":
+    from ..inference.loading import load_network_predictor
+    from ..training.calibrate import TooLittleText, calibrate
+
+    try:
+        fit = calibrate(load_network_predictor(folder, "auto"), texts)
+    except TooLittleText as error:
+        print(f"spacy-punct: not calibrated: {error}. The model keeps its biases", file=sys.stderr)
+        return folder
+    print(f"{'F1 on the dev text':20}{'marks':>9}{'boundary':>9}{'upper':>9}")
+    for title, f1 in (("before calibration", fit.before), ("after calibration", fit.after)):
+        print(f"{title:20}{100 * f1.marks:9.1f}{100 * f1.boundary:9.1f}{100 * f1.upper:9.1f}")
+    return replace(folder, settings=replace(folder.settings, calibration=fit.calibration))

@@ -1,5 +1,7 @@
 """From a logit a character to capitals, without garbled words such as "SeAl"."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,6 +10,8 @@ from ..util.arrays import shift
 
 # Mixed case that the corpus does not know must beat every plain form by this much in log-odds.
 _PRICE_OF_MIXED_CASE = 2.0
+# What follows a prefix is part of a name if it has this many letters: not so in "D'you" or "O's".
+_MIN_STEM_LETTERS = 4
 
 
 def choose_capitals(words: Words, logits: NDArray, usual: NDArray | None) -> NDArray:
@@ -35,3 +39,16 @@ def choose_capitals(words: Words, logits: NDArray, usual: NDArray | None) -> NDA
         if logits[run].dot(best) + _PRICE_OF_MIXED_CASE > logits[run].dot(upper[run]):
             upper[run] = best
     return upper
+
+
+def raise_after_prefixes(
+    words: Words, upper: NDArray, is_name: NDArray, usual: NDArray, prefixes: Sequence[str]
+) -> None:
+    """Give a name such as "O'Steen" its second capital, unless the corpus has it without."""
+    first = words.key_bounds[:-1]
+    for prefix in prefixes:
+        found = first[is_name & (words.key_lengths >= len(prefix) + _MIN_STEM_LETTERS)]
+        for place, char in enumerate(prefix):
+            found = found[words.key_codes[found + place] == ord(char)]
+        stems = found + len(prefix)
+        upper[stems[words.key_letter[stems] & (usual[stems] | ~usual[found])]] = True

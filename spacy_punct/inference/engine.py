@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import ConfigError
 from ..text import chars
 from ..text.render import Decisions, render
 from ..text.result import Result
 from ..text.strip import is_all_caps, strip_marks
 from ..text.words import Words
-from .decode import Constraints, Decider
+from .constraints import Constraints
 from .options import Options
 from .predictor import Predictor
 
@@ -22,55 +25,73 @@ _MARGIN_CHARS = 400
 _WORD_START = re.compile(r"(?<=\s)\S")
 _BETWEEN_TEXTS = "\n\n"
 
+# By the offset at which a word ends, what to add to the log-odds that a sentence ends there.
+BoundaryBias = Mapping[int, float]
+
 
 @dataclass(frozen=True)
 class Engine:
-    predictor: Predictor
+    predictor: Predictor[Any]
     options: Options
 
-    def restore_texts(self, texts: Iterable[str]) -> Iterator[Result]:
+    def __post_init__(self) -> None:
+        marks = self.predictor.marks
+        if missing := [mark for mark in self.options.marks or () if mark not in marks]:
+            raise ConfigError(
+                f"marks holds {missing[0]!r}, but this model adds only {' '.join(marks)}"
+            )
+        if self.options.bias and not self.predictor.has_probabilities:
+            raise ConfigError("bias needs probabilities, and a punctuators model gives none")
+
+    def restore_texts(
+        self, texts: Iterable[str], boundary_biases: Iterable[BoundaryBias | None] | None = None
+    ) -> Iterator[Result]:
         """A result for each text. Short texts share a block."""
         batch: list[str] = []
+        batch_bias: dict[int, float] = {}
         n_chars = 0
-        for text in texts:
+        biases = repeat(None) if boundary_biases is None else boundary_biases
+        for text, bias in zip(texts, biases, strict=False):
             if not isinstance(text, str):
                 raise TypeError(f"expected a string, got {type(text).__name__}")
             if batch and n_chars + len(text) > BLOCK_CHARS:
-                yield from self._restore_batch(batch)
-                batch, n_chars = [], 0
+                yield from self._restore_batch(batch, batch_bias)
+                batch, batch_bias, n_chars = [], {}, 0
             if len(text) > BLOCK_CHARS:
-                yield Result.join(list(self.restore_parts([text])))
+                yield Result.join(list(self.restore_parts([text], bias)))
             else:
                 batch.append(text)
+                batch_bias |= {n_chars + end: value for end, value in (bias or {}).items()}
                 n_chars += len(text) + len(_BETWEEN_TEXTS)
         if batch:
-            yield from self._restore_batch(batch)
+            yield from self._restore_batch(batch, batch_bias)
 
     def restore_parts(
-        self, chunks: Iterable[str], boundary_bias: Mapping[int, float] | None = None
+        self, chunks: Iterable[str], boundary_bias: BoundaryBias | None = None
     ) -> Iterator[Result]:
         """Restore one text that arrives in chunks, in parts that end where a sentence does.
 
-        Where the chunks are cut has no effect. `boundary_bias` adds to the log-odds that a sentence
-        ends with the word that ends at an offset.
+        Where the chunks are cut has no effect.
         """
-        pending, done, all_caps = "", 0, True
+        pending, done, all_caps, in_word = "", 0, True, False
         for chunk in chunks:
             searched, start = len(pending), 0
             pending += chunk
             all_caps = all_caps and not _has_lower_case(chunk)
-            while edge := _WORD_START.search(pending, max(start + BLOCK_CHARS, searched)):
-                block = pending[start : edge.start()]
+            while end := _block_end(pending, start, searched):
+                block = pending[start:end]
                 words = self.read(chars.lower(block) if all_caps else block)
-                part = self._restore_start(block, words, _by_word(boundary_bias, words, done))
+                cuts = in_word, _is_in_word(pending, end)
+                part = self._restore_start(block, words, _by_word(boundary_bias, words, done), cuts)
                 yield part
                 start, done, searched = start + len(part.source), done + len(part.source), 0
+                in_word = start == end and cuts[1]
             pending = pending[start:]
         all_caps = all_caps and (done > 0 or is_all_caps(pending))
         words = self.read(chars.lower(pending) if all_caps else pending)
-        yield self._restore(
-            pending, words, Constraints(boundary_bias=_by_word(boundary_bias, words, done))
-        )
+        constraints = Constraints(boundary_bias=_by_word(boundary_bias, words, done))
+        decisions = _spare_cut_words(words, self.decide(words, constraints), in_word, False)
+        yield self.render(pending, words, decisions)
 
     def read(self, text: str) -> Words:
         """The words as the model is to see them."""
@@ -81,45 +102,74 @@ class Engine:
             )
         return Words(text, split_unspaced=self.predictor.splits_unspaced)
 
-    def decide(self, words: Words, context: Constraints, *, real_start: bool = True) -> Decisions:
+    def decide(
+        self, words: Words, constraints: Constraints, *, real_start: bool = True
+    ) -> Decisions:
         if not len(words):
             numbers, flags = np.zeros(0, dtype=np.int64), np.zeros(0, dtype=bool)
             return Decisions(numbers, flags, numbers, flags, numbers, numbers)
-        scores = self.predictor(words, real_start=real_start, real_end=context.real_end)
-        return Decider(words, scores, self.predictor.settings, self.options, context)()
+        prediction = self.predictor(words, real_start=real_start, real_end=constraints.real_end)
+        return self.predictor.decode(words, prediction, self.options, constraints)
 
     def render(self, source: str, words: Words, decisions: Decisions) -> Result:
         if "boundaries" not in self.options.restore:
             decisions = replace(decisions, boundary=np.zeros_like(decisions.boundary))
         return render(source, words, decisions, recase="case" in self.options.restore)
 
-    def _restore(self, source: str, words: Words, context: Constraints) -> Result:
-        return self.render(source, words, self.decide(words, context))
-
-    def _restore_batch(self, texts: Sequence[str]) -> Iterator[Result]:
+    def _restore_batch(self, texts: Sequence[str], bias: BoundaryBias) -> Iterator[Result]:
         seen = _BETWEEN_TEXTS.join(chars.lower(t) if is_all_caps(t) else t for t in texts)
-        result = self._restore(_BETWEEN_TEXTS.join(texts), self.read(seen), Constraints())
+        words = self.read(seen)
+        decisions = self.decide(words, Constraints(boundary_bias=_by_word(bias, words, 0)))
+        result = self.render(_BETWEEN_TEXTS.join(texts), words, decisions)
         start = 0
         for text in texts:
             yield result.part(start, start + len(text)) if len(texts) > 1 else result
             start += len(text) + len(_BETWEEN_TEXTS)
 
-    def _restore_start(self, block: str, words: Words, boundary_bias: NDArray | None) -> Result:
-        """The block's sentences that end well before it does, or failing that all of it."""
-        context = Constraints(real_end=False, boundary_bias=boundary_bias)
-        decisions = self.decide(words, context)
+    def _restore_start(
+        self, block: str, words: Words, boundary_bias: NDArray | None, cuts: tuple[bool, bool]
+    ) -> Result:
+        """The block's sentences that end well before it does, or failing that all of it.
+
+        `cuts` says whether it starts inside a word, and whether it ends inside one.
+        """
+        constraints = Constraints(real_end=False, boundary_bias=boundary_bias)
+        decisions = self.decide(words, constraints)
         ends = words.limit[decisions.boundary]
         ends = ends[(ends > len(block) // 2) & (ends < len(block) - _MARGIN_CHARS)]
-        if not len(ends):
-            return self._restore(block, words, context._replace(real_end=True))
-        return self.render(block, words, decisions).part(0, int(ends[-1]))
+        if not len(ends) and not cuts[1]:
+            decisions = self.decide(words, constraints._replace(real_end=True))
+        result = self.render(block, words, _spare_cut_words(words, decisions, *cuts))
+        return result.part(0, int(ends[-1])) if len(ends) else result
+
+
+def _block_end(text: str, start: int, searched: int) -> int | None:
+    """Where the block from `start` ends, if that is known yet: at a word, or at twice its size."""
+    limit = start + 2 * BLOCK_CHARS
+    if edge := _WORD_START.search(text, max(start + BLOCK_CHARS, searched), limit):
+        return edge.start()
+    return limit if len(text) > limit else None
+
+
+def _is_in_word(text: str, offset: int) -> bool:
+    return not (text[offset - 1].isspace() or text[offset].isspace())
+
+
+def _spare_cut_words(words: Words, decisions: Decisions, start: bool, end: bool) -> Decisions:
+    """Where a block starts or ends inside a word, it gets no capital or mark."""
+    if start and len(words) and words.start[0] == 0:
+        decisions.upper[: words.key_bounds[1]] = words.key_upper[: words.key_bounds[1]]
+        decisions.n_periods[0] = 0
+    if end and len(words) and words.end[-1] == len(words.text):
+        decisions.mark[-1] = 0
+    return decisions
 
 
 def _has_lower_case(text: str) -> bool:
     return not (text + "A").isupper()
 
 
-def _by_word(boundary_bias: Mapping[int, float] | None, words: Words, start: int) -> NDArray | None:
-    if not boundary_bias:
+def _by_word(bias: BoundaryBias | None, words: Words, start: int) -> NDArray | None:
+    if not bias:
         return None
-    return np.array([boundary_bias.get(start + end, 0.0) for end in words.end.tolist()])
+    return np.array([bias.get(start + end, 0.0) for end in words.end.tolist()])

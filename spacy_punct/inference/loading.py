@@ -1,21 +1,27 @@
 """Make a model folder ready to score, on the back end that suits it and the device."""
 
 from functools import lru_cache
+from typing import Any
 
+from ..model.backends.backend import Backend
 from ..model.counts import Counts
 from ..model.folder import COUNTS, GRAPH, INT8_GRAPH, WEIGHTS, ModelFolder
 from ..model.store import StoredModel
 from ..model.tokenizers import load_tokenizer
 from ..model.weights import load_weights
 from ..util.devices import has_fast_int8, resolve_device
-from .predictor import Backend, NetworkPredictor, Predictor
+from .predictor import NetworkPredictor, Predictor
 
 
-def load_predictor(folder: StoredModel, device: str) -> Predictor:
+def load_predictor(folder: StoredModel, device: str) -> Predictor[Any]:
     if not isinstance(folder, ModelFolder):
         from .punctuators.predictor import PunctuatorsPredictor
 
         return PunctuatorsPredictor(folder, device)
+    return load_network_predictor(folder, device)
+
+
+def load_network_predictor(folder: ModelFolder, device: str) -> NetworkPredictor:
     tokenizer = load_tokenizer(folder.files)
     return NetworkPredictor(
         folder.settings, tokenizer, load_counts(folder), _load_backend(folder, device)
@@ -38,7 +44,7 @@ def _load_backend(folder: ModelFolder, device: str) -> Backend:
         if INT8_GRAPH in folder.files and has_fast_int8():
             return OnnxBackend(folder.files[INT8_GRAPH], weights, budget=1)
         return OnnxBackend(folder.files[GRAPH], weights)
-    if device == "cpu" and "base" in folder.settings.encoder:
+    if device == "cpu" and folder.settings.encoder.is_adapter:
         from ..model.backends.merged import merged_graph
         from ..model.backends.onnx_backend import OnnxBackend
 

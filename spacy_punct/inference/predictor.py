@@ -1,79 +1,84 @@
-"""From words to the model's opinion of each: pieces, windows, the network and back."""
+"""From words to a model's opinion of each: pieces, windows, the network and back."""
 
-from collections.abc import Iterable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Generic, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..model.backends.backend import Backend
 from ..model.counts import Counts
-from ..model.features import make_pieces
-from ..model.settings import Labelling, Settings
+from ..model.pieces import make_pieces
+from ..model.settings import Settings
 from ..model.tokenizers import Tokenizer
 from ..nn.layout import CASE_SLOTS, OutputLayout
+from ..text.render import Decisions
 from ..text.words import Words
-from .windows import Batch, Windows, cut_windows, fuse, group_windows, make_batch
+from .constraints import Constraints
+from .decode import Logits, decode
+from .options import Options
+from .windows import Windows, cut_windows, fuse, group_windows, make_batch
 
 _NEVER = -20.0
+_Prediction = TypeVar("_Prediction")
 
 
-class Backend(Protocol):
-    # The most pieces in a batch, and the most of those that may be padding.
-    budget: int
-    slack: int
-    survives_fork: bool
+class Predictor(ABC, Generic[_Prediction]):
+    """A model that is ready to run, with the decoder that suits what it predicts."""
 
-    def run(self, batches: Iterable[Batch]) -> Iterator[NDArray]:
-        """The network's logits for each batch, in order."""
+    # Whether each letter of a script without spaces is a word to it.
+    splits_unspaced = False
+    # Whether it gives probabilities, which biases can act on, and not only decisions.
+    has_probabilities = True
 
-
-@dataclass(frozen=True)
-class Logits:
-    """Logits. `marks` and `boundary` have a row a word and a column a label ("none" first)."""
-
-    marks: NDArray
-    boundary: NDArray
-    acronym: NDArray
-    # A row a key character: inside a sentence, and if its word starts one.
-    upper: NDArray
-    # The code point of the mark before each word, or 0, from a model that writes such marks.
-    before: NDArray | None = None
-    # True if the logits stand for a model's own decisions. Such a model was not shown the given
-    # marks, and may pair any mark with a boundary.
-    is_decided: bool = False
-    # A row a key character: whether it is a capital in its word's usual capitalised form.
-    usual: NDArray | None = None
-
-
-class Predictor(Protocol):
     @property
-    def settings(self) -> Labelling: ...
+    @abstractmethod
+    def marks(self) -> Sequence[str]: ...
+
     @property
-    def splits_unspaced(self) -> bool: ...
-    @property
-    def survives_fork(self) -> bool: ...
+    def survives_fork(self) -> bool:
+        return True
+
+    @abstractmethod
     def __call__(
         self, words: Words, *, real_start: bool = True, real_end: bool = True
-    ) -> Logits: ...
+    ) -> _Prediction:
+        """Predict for each paragraph on its own. The flags are false for an excerpt."""
+
+    @abstractmethod
+    def decode(
+        self, words: Words, prediction: _Prediction, options: Options, constraints: Constraints
+    ) -> Decisions: ...
 
 
-@dataclass(frozen=True)
-class NetworkPredictor:
+class LogitPredictor(Predictor[Logits]):
+    settings: Settings
+
+    @property
+    def marks(self) -> Sequence[str]:
+        return self.settings.marks
+
+    def decode(
+        self, words: Words, prediction: Logits, options: Options, constraints: Constraints
+    ) -> Decisions:
+        return decode(words, prediction, self.settings, options, constraints)
+
+
+@dataclass
+class NetworkPredictor(LogitPredictor):
     settings: Settings
     tokenizer: Tokenizer
     counts: Counts | None
     backend: Backend
-    splits_unspaced = False
 
     @property
     def survives_fork(self) -> bool:
         return self.backend.survives_fork
 
     def __call__(self, words: Words, *, real_start: bool = True, real_end: bool = True) -> Logits:
-        """Score each paragraph on its own. The flags are false where the text is an excerpt."""
         settings, backend = self.settings, self.backend
-        pieces = make_pieces(words, self.tokenizer, self.counts, recase=settings.recase)
+        pieces = make_pieces(words, settings, self.tokenizer, self.counts)
         bounds = pieces.word_bounds
         edges = bounds[np.append(np.flatnonzero(words.opens), len(words))]
         starts, ends = np.ones((2, len(edges) - 1), dtype=bool)
@@ -92,6 +97,6 @@ class NetworkPredictor:
         upper = logits[pieces.char_piece[:, None], np.stack([column, at_start], axis=1)]
         upper[pieces.char_slot < 0] = _NEVER
         # The published design must decide as its export to `punctuators` does.
-        usual = None if settings.has_plain_acronyms else pieces.usual
+        usual = None if settings.encoder.has_plain_acronyms else pieces.usual
         marks, boundary = last[:, layout.marks], last[:, layout.boundary]
         return Logits(marks, boundary, logits[first, layout.acronym], upper, usual=usual)

@@ -61,8 +61,10 @@ class Restorer:
 
     def fingerprint(self) -> str:
         """A string that differs between two restorers whose results could differ."""
+        from importlib.metadata import version
+
         checksums = sorted(map(sha256, self._folder.to_files().values()))
-        return sha256(repr((checksums, self.engine.options)).encode())
+        return sha256(repr((version("spacy-punct"), checksums, self.engine.options)).encode())
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self._device, self.engine.options, self._folder

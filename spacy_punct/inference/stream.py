@@ -8,7 +8,7 @@ from ..errors import ConfigError
 from ..text import chars
 from ..text.strip import is_all_caps
 from ..text.words import Words
-from .decode import Constraints
+from .constraints import Constraints
 from .engine import BLOCK_CHARS, Engine
 
 DEFAULT_LOOKAHEAD = 8

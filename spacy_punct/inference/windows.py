@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..model.backends.backend import Batch
 from ..nn.layout import REAL_END, REAL_START
 from ..util.arrays import ranges
 
@@ -20,14 +21,6 @@ class Windows(NamedTuple):
 
     def take(self, rows: NDArray) -> "Windows":
         return Windows(*(column[rows] for column in self))
-
-
-class Batch(NamedTuple):
-    """The network's arguments."""
-
-    ids: NDArray
-    features: NDArray
-    mask: NDArray
 
 
 def cut_windows(texts: Windows, size: int, overlap: int) -> Windows:

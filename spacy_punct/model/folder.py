@@ -3,14 +3,16 @@
 import hashlib
 import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ..errors import ModelError
 from ..util.atomic import atomic_path
-from .settings import Calibration, Settings
+from .settings import Settings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SHIPPED = Path(__file__).parent.parent / "models"
 SHIPPED_NAMES = ("fast", "accurate")
 
@@ -30,6 +32,8 @@ class ModelFolder:
 
     settings: Settings
     files: dict[str, bytes]
+    # The data and models that it was made from, as the "sources" of a spaCy pipeline's meta.
+    sources: tuple[dict[str, str], ...] = ()
 
     @classmethod
     def read(cls, path: Path) -> "ModelFolder":
@@ -47,23 +51,26 @@ class ModelFolder:
     def to_files(self) -> dict[str, bytes]:
         manifest = {
             "format": FORMAT_VERSION,
-            "settings": asdict(self.settings),
+            "settings": self.settings.to_dict(),
+            "sources": self.sources,
             "files": {name: sha256(data) for name, data in sorted(self.files.items())},
         }
         return {MANIFEST: (json.dumps(manifest, indent=2) + "\n").encode(), **self.files}
 
     def write(self, path: Path) -> None:
-        """Write the folder. Files in it that are not the model's, such as a card, are kept."""
-        ours = (MANIFEST, *_FILE_NAMES)
-        others = [file for file in path.glob("*") if file.name not in ours]
-        if path.is_file() or any(file.is_dir() for file in others):
-            raise ModelError(f"{path} exists and is not a model folder: choose another path")
-        with atomic_path(path) as draft:
-            draft.mkdir()
-            for name, data in self.to_files().items():
-                (draft / name).write_bytes(data)
-            for file in others:
-                (draft / file.name).write_bytes(file.read_bytes())
+        """Write the folder. It may replace a model, and other files there, such as a card, stay."""
+        files, old = self.to_files(), _listed_files(path)
+        taken = [path / name for name in files.keys() - old if (path / name).exists()]
+        if taken or path.is_file():
+            raise ModelError(
+                f"{min(taken or [path])} exists and is not part of a model: choose another path"
+            )
+        # All is drafted first, so that a full disk leaves the old model whole.
+        with ExitStack() as drafts:
+            for name, data in files.items():
+                drafts.enter_context(atomic_path(path / name)).write_bytes(data)
+        for name in old - files.keys():
+            (path / name).unlink(missing_ok=True)
 
     @classmethod
     def _load(cls, read_file: Callable[[str], bytes], where: str) -> "ModelFolder":
@@ -82,13 +89,8 @@ class ModelFolder:
                     f"{where}: the model has format {manifest['format']}, and this version reads "
                     f"up to {FORMAT_VERSION}. Upgrade spacy-punct"
                 )
-            fields = dict(manifest["settings"])
-            calibration = dict(fields["calibration"])
-            if "deference" in calibration:
-                calibration["punctuated_margin"] = calibration.pop("deference")
-            fields["calibration"] = Calibration(**calibration)
-            settings = Settings(**fields)
-            checksums = dict(manifest["files"])
+            settings = Settings.from_dict(manifest["settings"])
+            checksums, sources = dict(manifest["files"]), _sources(manifest)
             if WEIGHTS not in checksums or not {SENTENCEPIECE, TOKENIZER} & set(checksums):
                 raise ValueError("it lists no weights or no tokenizer")
             if unknown := set(checksums) - set(_FILE_NAMES):
@@ -99,7 +101,29 @@ class ModelFolder:
         for name, data in files.items():
             if sha256(data) != checksums[name]:
                 raise ModelError(f"{where}: the model's file {name} is damaged (wrong checksum)")
-        return cls(settings, files)
+        return cls(settings, files, sources)
+
+
+def read_sources(path: Path) -> tuple[dict[str, str], ...]:
+    """A model's credits, without reading its weights. A damaged model is reported on loading."""
+    try:
+        return _sources(json.loads((path / MANIFEST).read_bytes()))
+    except (OSError, ValueError, TypeError, AttributeError):
+        return ()
+
+
+def _sources(manifest: dict[str, Any]) -> tuple[dict[str, str], ...]:
+    return tuple(map(dict, manifest.get("sources", ())))
+
+
+def _listed_files(path: Path) -> set[str]:
+    """The names of the files of the model that a folder holds, if it holds one."""
+    try:
+        manifest = json.loads((path / MANIFEST).read_bytes())
+        listed = set(manifest["files"]) & set(_FILE_NAMES)
+    except (OSError, ValueError, KeyError, TypeError):
+        return set()
+    return listed | {MANIFEST} if WEIGHTS in listed else set()
 
 
 def sha256(data: bytes) -> str:

@@ -6,8 +6,8 @@ import torch
 from numpy.typing import NDArray
 
 from ..errors import ModelError
-from ..nn.adapter import add_adapters, merge_adapters
-from ..nn.encoders import BiLSTMEncoder, Encoder, HuggingFaceEncoder, TransformerEncoder
+from ..nn.adapter import merge_adapters
+from ..nn.encoders.configs import HuggingFaceConfig
 from ..nn.network import PunctNetwork
 from .base_model import fetch_base
 from .folder import WEIGHTS, ModelFolder
@@ -18,21 +18,14 @@ from .weights import load_weights
 
 def build_network(settings: Settings, transformer: Any = None) -> PunctNetwork:
     """A network with fresh weights, around a Hugging Face `transformer` if one is given."""
-    options = dict(settings.encoder)
-    kind = options.pop("kind")
-    encoder: Encoder
-    if kind == "bilstm":
-        encoder = BiLSTMEncoder(**options)
-    elif kind == "transformer":
-        encoder = TransformerEncoder(max_pieces=settings.window, **options)
-    elif kind == "huggingface":
-        encoder = HuggingFaceEncoder(transformer=transformer or _load_transformer(options))
-        if options["adapter_rank"]:
-            add_adapters(encoder.transformer, options["adapter_rank"])
-    else:
-        raise ModelError(f"unknown kind of encoder '{kind}': upgrade spacy-punct")
-    n_labels = len(settings.marks) + 1
-    return PunctNetwork(encoder=encoder, n_labels=n_labels, head_width=settings.head_width).eval()
+    if transformer is None and isinstance(settings.encoder, HuggingFaceConfig):
+        transformer = _load_transformer(settings.encoder)
+    return PunctNetwork(
+        encoder=settings.encoder.build(settings.window, transformer),
+        n_features=settings.n_features,
+        n_labels=len(settings.marks) + 1,
+        head_width=settings.head_width,
+    ).eval()
 
 
 def load_network(folder: ModelFolder) -> PunctNetwork:
@@ -63,25 +56,31 @@ def own_weights(network: PunctNetwork, settings: Settings) -> dict[str, NDArray]
     return {
         name: weight.detach().float().cpu().numpy()
         for name, weight in network.named_parameters()
-        if weight.requires_grad or "base" not in settings.encoder
+        if weight.requires_grad or not settings.encoder.is_adapter
     }
 
 
-def _load_transformer(options: dict[str, Any]) -> Any:
+def _load_transformer(encoder: HuggingFaceConfig) -> Any:
     require_transformers()
     import transformers
 
-    config = transformers.AutoConfig.for_model(**options["config"])
-    if "base" not in options:
+    config = transformers.AutoConfig.for_model(**encoder.config)
+    if encoder.base is None:
         return transformers.AutoModel.from_config(config)
-    folder = fetch_base(options["base"])
+    return load_pretrained(str(fetch_base(encoder.base)), config=config)
+
+
+def load_pretrained(name: str, **options: Any) -> Any:
+    """A Hugging Face encoder in float32."""
+    import transformers
+
     # The loader would report the language-model head that we leave out as a problem.
     logging = transformers.utils.logging
     verbosity, had_bar = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
-        return transformers.AutoModel.from_pretrained(folder, config=config)
+        return transformers.AutoModel.from_pretrained(name, **options).float()
     finally:
         logging.set_verbosity(verbosity)
         if had_bar:

@@ -6,11 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from ..errors import ModelError
-from ..util.atomic import atomic_path
-from ..util.hub import download
+from ..util.atomic import write_bytes
+from ..util.hub import NotOnHub, download
+from ..util.owned import claim, record
+from .folder import MANIFEST
 
 CONFIG, VOCABULARY, GRAPH = "config.yaml", "sp.model", "model.onnx"
 ACRONYM, NULL = "<ACRONYM>", "<NULL>"
@@ -54,15 +54,21 @@ class PunctuatorsFolder:
                 ours: download(repository, theirs)
                 for ours, theirs in ((CONFIG, CONFIG), (VOCABULARY, vocabulary), (GRAPH, graph))
             }
-        except ModelError as error:
+        except NotOnHub as error:
             raise ModelError(
                 f"unknown model '{name}': it is no folder here, and {repository} cannot be "
                 f"downloaded from the Hugging Face hub ({error})"
+            ) from error
+        except ModelError as error:
+            raise ModelError(
+                f"'{name}' is no folder here, and {repository} cannot be downloaded now ({error})"
             ) from error
         return cls._of(paths)
 
     @classmethod
     def _of(cls, paths: dict[str, Path]) -> "PunctuatorsFolder":
+        import yaml
+
         folder = cls({name: path.read_bytes() for name, path in paths.items()})
         try:
             _ = folder.config
@@ -73,6 +79,8 @@ class PunctuatorsFolder:
 
     @cached_property
     def config(self) -> PunctuatorsConfig:
+        import yaml
+
         fields: dict[str, Any] = yaml.safe_load(self.files[CONFIG])
         null = fields.get("null_token", NULL)
         before, after = (
@@ -89,12 +97,13 @@ class PunctuatorsFolder:
         return self.files
 
     def write(self, path: Path) -> None:
-        if path.is_file() or any(file.name not in self.files for file in path.glob("*")):
-            raise ModelError(f"{path} holds other files: choose another path")
-        with atomic_path(path) as draft:
-            draft.mkdir()
-            for name, data in self.files.items():
-                (draft / name).write_bytes(data)
+        """Only files that we wrote are replaced, as these names are common ones."""
+        if (path / MANIFEST).exists():
+            raise ModelError(f"{path} holds a model of another layout: choose another path")
+        claim(path, [name for name, data in self.files.items() if not _holds(path / name, data)])
+        for name, data in self.files.items():
+            write_bytes(path / name, data)
+        record(path, self.files)
 
 
 def is_hub_name(name: object) -> bool:
@@ -104,6 +113,10 @@ def is_hub_name(name: object) -> bool:
     owner, _, repository = name.partition("/")
     is_path = not owner[:1].isalnum() or "/" in repository or os.path.lexists(owner)
     return name in PUBLISHED or (bool(repository) and not is_path)
+
+
+def _holds(file: Path, data: bytes) -> bool:
+    return file.is_file() and file.read_bytes() == data
 
 
 def _only_file(folder: Path, name: str) -> Path:

@@ -1,10 +1,13 @@
 """What a model's `model.json` says about its network, its inputs and its decoding."""
 
-from dataclasses import dataclass, field
-from typing import Any, Protocol
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
-from ..errors import ConfigError
+from ..errors import ConfigError, ModelError
+from ..nn.encoders.configs import EncoderConfig, read_encoder_config
+from ..nn.layout import N_FLAGS
 from ..text.marks import NEAREST, is_stop
+from .features import FEATURES
 
 
 @dataclass(frozen=True)
@@ -20,22 +23,10 @@ class Calibration:
     punctuated_margin: float = 0.0
 
 
-class Labelling(Protocol):
-    """What decoding needs to know of a model."""
-
-    @property
-    def marks(self) -> list[str]: ...
-    @property
-    def calibration(self) -> Calibration: ...
-    @property
-    def has_plain_acronyms(self) -> bool: ...
-
-
 @dataclass(frozen=True)
 class Settings:
     marks: list[str]
-    # "kind", and the keyword arguments of that kind of encoder.
-    encoder: dict[str, Any]
+    encoder: EncoderConfig
     head_width: int
     # The most pieces that the encoder sees at once, with the two at its ends.
     window: int
@@ -44,12 +35,31 @@ class Settings:
     # Whether words are cut into pieces in their usual case, which suits a cased encoder.
     recase: bool = False
     calibration: Calibration = field(default_factory=Calibration)
+    # The features that the network reads of each word, in order.
+    features: tuple[str, ...] = ("counts", "given")
+    # The code of the language whose rules it was trained with.
+    language: str = "en"
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> "Settings":
+        """Format 1 has the default features, and its own name for the margin."""
+        fields, calibration = dict(stored), dict(stored["calibration"])
+        if "deference" in calibration:
+            calibration["punctuated_margin"] = calibration.pop("deference")
+        fields["calibration"] = Calibration(**calibration)
+        fields["encoder"] = read_encoder_config(fields["encoder"])
+        fields["features"] = tuple(fields.get("features", cls.features))
+        if unknown := [name for name in fields["features"] if name not in FEATURES]:
+            raise ModelError(f"the model reads the feature '{unknown[0]}': upgrade spacy-punct")
+        return cls(**fields)
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"encoder": self.encoder.to_dict()}
 
     @property
-    def has_plain_acronyms(self) -> bool:
-        """In the published design "acronym" is one of the marks: it covers a whole word, and no
-        comma or question mark can follow it."""
-        return bool(self.encoder["kind"] == "transformer")
+    def n_features(self) -> int:
+        """The width of a piece's input, without its case slots."""
+        return sum(FEATURES[name].width for name in self.features) + N_FLAGS
 
     def __post_init__(self) -> None:
         unknown = [mark for mark in self.marks if mark not in NEAREST]
@@ -57,5 +67,7 @@ class Settings:
             raise ConfigError(f"marks must be distinct, and some of: {' '.join(NEAREST)}")
         if not any(map(is_stop, self.marks)):
             raise ConfigError("marks must include one that ends a sentence, such as '.'")
+        if set(self.features) - set(FEATURES):
+            raise ConfigError(f"features must be some of: {', '.join(FEATURES)}")
         if self.window < 16 or not 0 <= self.overlap < self.window - 2:
             raise ConfigError("window must be at least 16, and overlap less than window - 2")

@@ -12,19 +12,25 @@ StoredModel = ModelFolder | PunctuatorsFolder
 
 def open_model(name: str | os.PathLike[str]) -> StoredModel:
     """A shipped model, a model folder, the model in a saved pipeline, or one from the hub."""
-    if isinstance(name, str) and name in SHIPPED_NAMES:
-        return ModelFolder.read(SHIPPED / name)
     if is_hub_name(name):
         return PunctuatorsFolder.download(str(name))
-    path = Path(name).expanduser()
+    path = locate(name)
     if not name or not path.is_dir():
         names = ", ".join([*SHIPPED_NAMES, *PUBLISHED])
         raise ModelError(f"unknown model '{name}': give {names} or the path of a model folder")
-    if (path / "config.cfg").exists():
-        inside = [file for n in (MANIFEST, CONFIG) for file in sorted(path.glob(f"*/model/{n}"))]
-        path = inside[0].parent if inside else path
     is_ours = (path / MANIFEST).exists() or not any(path.glob("*.yaml"))
     return ModelFolder.read(path) if is_ours else PunctuatorsFolder.read(path)
+
+
+def locate(name: str | os.PathLike[str]) -> Path:
+    """The folder that a local model's files would be in."""
+    if isinstance(name, str) and name in SHIPPED_NAMES:
+        return SHIPPED / name
+    path = Path(name).expanduser()
+    if (path / "config.cfg").exists():
+        inside = [file for n in (MANIFEST, CONFIG) for file in sorted(path.glob(f"*/model/{n}"))]
+        return inside[0].parent if inside else path
+    return path
 
 
 def model_from_files(files: dict[str, bytes]) -> StoredModel:

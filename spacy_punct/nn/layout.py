@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 # Case is predicted for this many characters of a piece.
 CASE_SLOTS = 16
-# The input of a piece is this many features, then the usual case of each of its characters.
-N_FEATURES = 34
-# The last four features: a piece's place in its word, and at a window's ends, its place in a text.
-FIRST_PIECE, LAST_PIECE, REAL_START, REAL_END = range(N_FEATURES - 4, N_FEATURES)
+# A piece's input is its word's features, these four flags, and the usual case of each character.
+# The flags give a piece's place in its word, and at a window's ends, the window's place in a text.
+N_FLAGS = 4
+FIRST_PIECE, LAST_PIECE, REAL_START, REAL_END = range(-CASE_SLOTS - N_FLAGS, -CASE_SLOTS)
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .encoders import Encoder
-from .layout import CASE_SLOTS, N_FEATURES, OutputLayout
+from .encoders.base import Encoder
+from .layout import CASE_SLOTS, OutputLayout
 
 _BOUNDARY_WIDTH = 32
 
@@ -29,12 +29,15 @@ class PunctNetwork(nn.Module):
     `OutputLayout`. The loss picks those of the gold value, and decoding those of its choice.
     """
 
-    def __init__(self, *, encoder: Encoder, n_labels: int, head_width: int) -> None:
+    def __init__(
+        self, *, encoder: Encoder, n_features: int, n_labels: int, head_width: int
+    ) -> None:
         super().__init__()
         self.layout = OutputLayout(n_labels)
-        self.encoder = encoder
-        width = encoder.width + N_FEATURES
-        self.inject = nn.Linear(N_FEATURES, encoder.input_width)
+        self.encoder, self.n_features = encoder, n_features
+        self.dropout = nn.Dropout(0.0)
+        width = encoder.width + n_features
+        self.inject = nn.Linear(n_features, encoder.input_width)
         self.mark_hidden = nn.Linear(2 * width, head_width)
         self.mark_out = nn.Linear(head_width, n_labels + 1)
         self.boundary_hidden = nn.Linear(head_width, _BOUNDARY_WIDTH)
@@ -48,8 +51,9 @@ class PunctNetwork(nn.Module):
         nn.init.zeros_(self.inject.bias)
 
     def forward(self, ids: Tensor, features: Tensor, mask: Tensor) -> Tensor:
-        general, usual = features[..., :N_FEATURES], features[..., N_FEATURES:]
-        states = torch.cat([self.encoder(ids, self.inject(general), mask), general], dim=-1)
+        general, usual = features[..., : self.n_features], features[..., self.n_features :]
+        states = self.dropout(self.encoder(ids, self.inject(general), mask))
+        states = torch.cat([states, general], dim=-1)
         following = torch.cat([states[:, 1:], states[:, -1:]], dim=1)
         hidden = self.mark_hidden(torch.cat([states, following], dim=-1)).relu()
         by_mark = self.boundary_hidden(hidden)[:, :, None] + self.boundary_given
@@ -76,6 +80,26 @@ class PunctNetwork(nn.Module):
             + _binary_loss(logits[..., layout.acronym], targets.acronym)
             + _binary_loss(boundary[..., 0], targets.boundary)
             + 0.5 * _binary_loss(case, targets.upper)
+        )
+
+    def distillation_loss(self, logits: Tensor, teacher: Tensor, mask: Tensor) -> Tensor:
+        """The divergence of each head from a teacher's logits, summed over pieces."""
+        layout, logits, teacher = self.layout, logits[mask], teacher[mask]
+        marks = functional.kl_div(
+            logits[:, layout.marks].log_softmax(-1),
+            teacher[:, layout.marks].log_softmax(-1),
+            reduction="sum",
+            log_target=True,
+        )
+        soft = teacher.sigmoid()
+        binary = functional.binary_cross_entropy_with_logits
+        gaps = binary(logits, soft, reduction="none") - binary(teacher, soft, reduction="none")
+        boundary = gaps[:, layout.boundary] * teacher[:, layout.marks].softmax(-1)
+        return (
+            marks
+            + gaps[:, layout.acronym].sum()
+            + boundary.sum()
+            + gaps[:, layout.case].mean(-1).sum()
         )
 
 

@@ -1,5 +1,6 @@
 """Gradient steps on a torch module, in mixed precision where the device has it."""
 
+import math
 from typing import Any, NamedTuple
 
 import torch
@@ -29,6 +30,7 @@ class MixedPrecisionOptimizer:
         self.device = device
         self.dtype = fast_dtype(device)
         self.n_steps = 0
+        self._last_settings: StepSettings | None = None
         self._scaler = torch.amp.GradScaler(device.type, enabled=self.dtype == torch.float16)
         self._optimizers: list[torch.optim.Optimizer] = []
         self._saved_states: list[dict[str, Any]] = []
@@ -40,6 +42,7 @@ class MixedPrecisionOptimizer:
         self._scaler.scale(loss).backward()
 
     def step(self, settings: StepSettings) -> None:
+        """Apply the gradients, or drop them if one has overflowed."""
         weights = [weight for weight in self.module.parameters() if weight.grad is not None]
         if not weights:
             return
@@ -47,16 +50,25 @@ class MixedPrecisionOptimizer:
             self._build(settings)
         for optimizer in self._optimizers:
             self._scaler.unscale_(optimizer)
-        if settings.grad_clip:
-            dense = [w for w in weights if w.grad is not None and not w.grad.is_sparse]
-            nn.utils.clip_grad_norm_(dense, settings.grad_clip, foreach=True)
+        gradients = [weight.grad for weight in weights if weight.grad is not None]
+        dense = [weight for weight in weights if not weight.grad.is_sparse]  # type: ignore[union-attr]
+        norm = nn.utils.clip_grad_norm_(dense, settings.grad_clip or math.inf)
+        # An overflow anywhere spoils the norm, and through it every optimizer's gradients.
+        is_sound = _are_finite([norm, *(g._values() for g in gradients if g.is_sparse)])
         for optimizer in self._optimizers:
             for group in optimizer.param_groups:
                 group["lr"] = settings.learn_rate * (settings.head_scale if group["head"] else 1)
-            self._scaler.step(optimizer)
+            if is_sound:
+                optimizer.step()
             optimizer.zero_grad()
         self._scaler.update()
-        self.n_steps += 1
+        self.n_steps, self._last_settings = self.n_steps + 1, settings
+
+    def extra_step(self, learn_rate: float, betas: tuple[float, float]) -> None:
+        """A step that no schedule counts. It has the last step's settings, or else these."""
+        n_steps, last = self.n_steps, self._last_settings
+        self.step(last or StepSettings(learn_rate, betas))
+        self.n_steps, self._last_settings = n_steps, last
 
     def state_dict(self) -> dict[str, Any]:
         """The trainable weights and all that the next step depends on."""
@@ -112,3 +124,7 @@ class MixedPrecisionOptimizer:
         for optimizer, state in zip(self._optimizers, self._saved_states, strict=False):
             optimizer.load_state_dict(state)
         self._saved_states = []
+
+
+def _are_finite(tensors: list[Tensor]) -> bool:
+    return all(bool(tensor.isfinite().all()) for tensor in tensors)

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..text.marks import AMBIGUOUS, MAX_ACRONYM_LETTERS, is_stop
-from .layout import CASE_SLOTS, FIRST_PIECE, LAST_PIECE, N_FEATURES, REAL_END, REAL_START
+from .layout import CASE_SLOTS, FIRST_PIECE, LAST_PIECE, REAL_END, REAL_START
 from .network import PunctNetwork
 
 _ILLEGAL = -1e9
@@ -23,7 +23,7 @@ class PieceTables(NamedTuple):
 
 
 class PieceDecoder(nn.Module):
-    """Makes the choices of `runtime.decide` for bare words, with nothing given but piece ids.
+    """Makes the choices of `inference.decode` for bare words, with nothing given but piece ids.
 
     It returns labels before and after each piece, case by slot, and boundaries. The labels
     after a piece are none, then the marks, then "acronym".
@@ -58,7 +58,10 @@ class PieceDecoder(nn.Module):
         is_final = _next(is_end)
         closes = torch.clamp(_next(opens) + is_final, max=1) * (1 - is_start)
         flags = {FIRST_PIECE: opens, LAST_PIECE: closes, REAL_START: is_start, REAL_END: is_end}
-        columns = [flags.get(n, torch.zeros_like(opens)) for n in range(N_FEATURES + CASE_SLOTS)]
+        columns = [
+            flags.get(n, torch.zeros_like(opens))
+            for n in range(-self.network.n_features - CASE_SLOTS, 0)
+        ]
         logits = self.network(ids, torch.stack(columns, dim=-1), ids != self.pad)
         layout = self.network.layout
 

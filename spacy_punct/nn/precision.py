@@ -10,7 +10,8 @@ def fast_dtype(device: torch.device) -> torch.dtype:
         has_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
         return torch.bfloat16 if has_bf16 else torch.float16
     if device.type == "mps":
-        return torch.float16
+        # Its half-precision kernels depend on the version of macOS, and gain little.
+        return torch.float32
     has_bf16 = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
     return torch.bfloat16 if has_bf16 else torch.float32
 

@@ -5,10 +5,12 @@ survive DocBin, `Doc.from_docs`, `Span.as_doc` and retokenizing. Saved Docs hold
 change needs new names, and the getters must go on reading the old ones.
 """
 
+import warnings
 from itertools import repeat
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from spacy.tokens import Doc, Token
 
 from ..text import chars
@@ -16,18 +18,47 @@ from ..text.result import Result
 
 # What a character became, the mark added after it, and that decision's score.
 _EDIT, _MARK, _SCORE = "punct_edit_v1", "punct_mark_v1", "punct_score_v1"
+SOURCE_IDX = "source_idx"
 
 
 def register_extensions() -> None:
-    for name, getter in (("restored_text", get_restored_text), ("restored_sents", _restored_sents)):
-        Doc.set_extension(name, getter=getter, force=True)
-    # A reference's punctuated text, a sentence a line, and the fold of its document.
-    Doc.set_extension("punct_gold", default=None, force=True)
-    Doc.set_extension("punct_fold", default=None, force=True)
-    Token.set_extension("punct", getter=_get_punct, setter=_set_punct, force=True)
-    Token.set_extension("cased", getter=_get_cased, setter=_set_cased, force=True)
-    Token.set_extension("punct_score", getter=_get_score, force=True)
-    Token.set_extension("source_idx", default=None, force=True)
+    """Register `punct`'s extensions, to read stored Docs in a program without the component.
+
+    An extension that the program has given one of these names is left as it is, with a warning.
+    """
+    taken = register_own_extensions() + _register(
+        (Token, "punct", {"getter": get_punct, "setter": _set_punct}),
+        (Token, "cased", {"getter": _get_cased, "setter": _set_cased}),
+        (Token, "source_idx", {"getter": _get_source_idx, "setter": _set_source_idx}),
+    )
+    for name in taken:
+        warnings.warn(
+            f"the extension '{name}' is this program's own, so it does not give punct's result: "
+            "rename yours to have both",
+            stacklevel=2,
+        )
+
+
+def register_own_extensions() -> list[str]:
+    """Register those whose names no other program would choose, and return any that are taken."""
+    return _register(
+        (Doc, "restored_text", {"getter": get_restored_text}),
+        (Doc, "restored_sents", {"getter": restored_sentences}),
+        (Token, "punct_score", {"getter": _get_score}),
+        # A reference's punctuated text, a sentence a line, and the fold of its document.
+        (Doc, "punct_gold", {"default": None}),
+        (Doc, "punct_fold", {"default": None}),
+    )
+
+
+def _register(*extensions: tuple[Any, str, dict[str, Any]]) -> list[str]:
+    taken = []
+    for owner, name, definition in extensions:
+        if not owner.has_extension(name):
+            owner.set_extension(name, **definition)
+        elif owner.get_extension(name)[2] is not definition.get("getter"):
+            taken.append(name)
+    return taken
 
 
 def user_data(doc: Doc) -> dict[Any, Any]:
@@ -64,6 +95,15 @@ def restored_chars(doc: Doc) -> list[str]:
     return output
 
 
+def move_scores(doc: Doc, new: Doc, moved_to: NDArray) -> None:
+    """Give each word's score to that word in the rewritten Doc, and to the mark after it."""
+    data, ends = user_data(doc), moved_to[1:].tolist()
+    for key, score in data.items():
+        if _stored_name(key) == _SCORE and 0 <= key[2] < len(ends):
+            end, mark = ends[key[2]], data.get(_key(_MARK, key[2]), "")
+            store_values(new, _SCORE, [end - 1 - len(mark), end - 1], [score, score])
+
+
 def get_restored_text(doc: Doc) -> str:
     return "".join(restored_chars(doc))
 
@@ -76,7 +116,7 @@ def sentence_offsets(doc: Doc) -> list[int]:
     return [0, *offsets[1:][starts[1:] == np.uint64(1)].tolist()]
 
 
-def _restored_sents(doc: Doc) -> list[str]:
+def restored_sentences(doc: Doc) -> list[str]:
     output, starts = restored_chars(doc), sentence_offsets(doc)
     spans = zip(starts, [*starts[1:], len(output)], strict=False)
     return [text for start, end in spans if (text := "".join(output[start:end]).strip())]
@@ -104,7 +144,7 @@ def _last_offset(token: Token) -> int:
     return token.idx + len(token) - 1
 
 
-def _get_punct(token: Token) -> str:
+def get_punct(token: Token) -> str:
     return str(user_data(token.doc).get(_key(_MARK, _last_offset(token)), ""))
 
 
@@ -115,6 +155,15 @@ def _set_punct(token: Token, mark: str) -> None:
 def _get_score(token: Token) -> float:
     """A token that does not end a word is certain to take no mark."""
     return float(user_data(token.doc).get(_key(_SCORE, _last_offset(token)), 1.0))
+
+
+def _get_source_idx(token: Token) -> int | None:
+    offset: int | None = user_data(token.doc).get(_key(SOURCE_IDX, token.idx))
+    return offset
+
+
+def _set_source_idx(token: Token, offset: int | None) -> None:
+    user_data(token.doc)[_key(SOURCE_IDX, token.idx)] = offset
 
 
 def _get_cased(token: Token) -> str:

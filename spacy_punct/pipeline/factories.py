@@ -8,11 +8,11 @@ from thinc.api import Model
 
 from ..inference.options import PARTS, Options
 from . import architectures, scorer  # noqa: F401  (the default config names their functions)
-from .extensions import register_extensions
+from .extensions import register_own_extensions
 from .punct import Punct
 from .rewriter import PunctRewriter
 
-register_extensions()
+register_own_extensions()
 
 
 @Language.factory(
@@ -52,8 +52,16 @@ def make_punct(
     overwrite: bool,
     scorer: Callable[..., dict[str, Any]] | None,  # noqa: F811
 ) -> Punct:
+    """Restores punctuation, sentence boundaries and case, and leaves the Doc's text as it is."""
     options = Options(glossary, restore, marks, bias, max_sentence_chars, overwrite)
-    return Punct(nlp.vocab, model, name, options=options, device=device, scorer=scorer)
+    # Only a pipeline that is being loaded lists a component in its meta before it has it.
+    is_saved = name in nlp._meta.get("components", ())
+    punct = Punct(
+        nlp.vocab, model, name, options=options, device=device, scorer=scorer, is_saved=is_saved
+    )
+    if not is_saved:
+        punct.credit_sources(nlp)
+    return punct
 
 
 @Language.factory(
@@ -63,4 +71,5 @@ def make_punct(
     retokenizes=True,
 )
 def make_punct_rewriter(nlp: Language, name: str) -> PunctRewriter:
+    """Hands later components a new Doc of the restored text."""
     return PunctRewriter(nlp)

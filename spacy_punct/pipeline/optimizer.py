@@ -1,35 +1,14 @@
 """The optimizer and schedule of a training config, as settings for torch's own optimizers."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from spacy.util import registry
 from thinc.api import Optimizer
 
-from ..errors import ConfigError
+from ..training.schedule import Schedule
 
 if TYPE_CHECKING:
     from ..nn.optimizer import StepSettings
-
-
-@dataclass(frozen=True)
-class Schedule:
-    """Warm up, hold the peak rate, then decay. Until it decays, a run can be made longer."""
-
-    peak: float
-    warmup_steps: int
-    total_steps: int
-    decay_steps: int
-
-    def rate(self, step: int) -> float:
-        rising = (step + 1) / max(self.warmup_steps, 1)
-        falling = (self.total_steps - step) / max(self.decay_steps, 1)
-        return self.peak * max(min(rising, falling, 1.0), 0.0)
-
-    def __iter__(self) -> Iterator[float]:
-        return map(self.rate, count())
 
 
 class PunctOptimizer(Optimizer):
@@ -53,10 +32,7 @@ def make_optimizer(
     weight_decay: float = 0.01,
     muon: bool = False,
 ) -> Optimizer:
-    if total_steps < 1 or not 0 <= decay_share <= 1:
-        raise ConfigError("total_steps must be at least 1, and decay_share between 0 and 1")
-    warmup_steps = min(warmup_steps, total_steps // 5)
-    schedule = Schedule(learn_rate, warmup_steps, total_steps, round(decay_share * total_steps))
+    schedule = Schedule.of(learn_rate, total_steps, warmup_steps, decay_share)
     return PunctOptimizer(schedule, head_scale=head_scale, muon=muon, weight_decay=weight_decay)
 
 

@@ -1,6 +1,6 @@
 """The `punct` component, which annotates a Doc in place."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +15,21 @@ from thinc.api import Model, Optimizer
 from ..errors import ConfigError, InputError
 from ..inference.engine import Engine
 from ..inference.options import Options
-from ..model.store import open_model
+from ..model.folder import ModelFolder, read_sources
+from ..model.store import locate, open_model
+from ..nn.encoders.configs import SentencePieceConfig
 from ..text.result import Result
+from ..training.documents import group_sentences
+from ..training.passages import Passage
+from ..training.untrained import Resources
 from ..util.devices import check_device
+from .examples import gold_sentences
 from .extensions import register_extensions, store_result
-from .shim import PunctShim, Resources
+from .saved import check_settings, names_another_model
+from .shim import PunctShim
+
+# A long Doc is cut into passages of this many words, as one window is drawn from each.
+_PASSAGE_WORDS = 100
 
 
 class Punct(TrainablePipe):
@@ -34,11 +44,15 @@ class Punct(TrainablePipe):
         options: Options | None = None,
         device: str = "auto",
         scorer: Callable[..., dict[str, Any]] | None = None,
+        is_saved: bool = False,
     ) -> None:
+        """`is_saved` says that its config is a saved pipeline's, with any overrides."""
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         self.cfg: dict[str, Any] = {}
         self.options = options or Options()
-        self.train_window: int | None = None
+        self._is_saved = is_saved
+        # `nlp.resume_training()` puts a copy of the model here.
+        self._rehearsal_model: Model | None = None
         self.shim.device = check_device(device)
         register_extensions()
 
@@ -81,7 +95,8 @@ class Punct(TrainablePipe):
     ) -> None:
         """Draw fresh weights for a new model. A trained one keeps its own.
 
-        vocabulary: the SentencePiece model of an encoder that is trained from scratch.
+        vocabulary: the SentencePiece model of an encoder that is trained from scratch. Without
+            one, it is learned from the examples.
         counts: the folder of corpus counts.
         embeddings: a Hugging Face model whose word embeddings that encoder starts from.
         weights: a trained model of the same shape and vocabulary, to go on from.
@@ -89,9 +104,27 @@ class Punct(TrainablePipe):
         """
         if train_window is not None and train_window < 16:
             raise ConfigError("train_window must be at least 16")
-        self.train_window = train_window
-        pieces, folder = (Path(path) if path else None for path in (vocabulary, counts))
-        self.shim.initialize(Resources(pieces, folder, embeddings, weights))
+        pieces: Path | bytes | None = Path(vocabulary) if vocabulary else None
+        settings = self.shim.settings
+        if pieces is None and settings and isinstance(settings.encoder, SentencePieceConfig):
+            from ..training.vocabulary import learn_pieces
+
+            pieces = learn_pieces(passage.text for passage in _passages(get_examples()))
+        resources = Resources(pieces, Path(counts) if counts else None, embeddings, weights)
+        self.shim.initialize(resources, train_window)
+        if nlp is not None:
+            self.credit_sources(nlp)
+
+    def credit_sources(self, nlp: Language) -> None:
+        """Add the model's credits to the pipeline's meta, which `spacy package` passes on."""
+        shim = self.shim
+        if shim.name is not None:
+            sources = read_sources(locate(shim.name))
+        else:
+            sources = shim.trainer.inputs.sources if shim.has_weights else ()
+        listed = nlp.meta.get("sources") or []
+        if new := [source for source in sources if source not in listed]:
+            nlp.meta["sources"] = [*listed, *new]
 
     def update(
         self,
@@ -101,17 +134,43 @@ class Punct(TrainablePipe):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
-        losses = {} if losses is None else losses
-        passages = [(eg.reference._.punct_gold, eg.reference._.punct_fold) for eg in examples]
-        if any(gold is None for gold, _ in passages):
+        """Learn from each reference's punctuated text. The predicted Docs are not read."""
+        losses, examples = {} if losses is None else losses, list(examples)
+        passages = list(_passages(examples))
+        if examples and not passages and not self.shim.trainer.n_examples:
             raise InputError(
-                "an example has no doc._.punct_gold: read the corpus with spacy_punct.Corpus.v1 "
-                f"and no augmenter, or list '{self.name}' in training.frozen_components"
+                "these examples have neither marks, capitals nor doc._.punct_gold: train on "
+                f"punctuated text, or list '{self.name}' in training.frozen_components"
             )
-        loss = self.shim.trainer.learn(passages, self.train_window) if passages else 0.0
+        loss = self.shim.trainer.learn(passages, drop or 0.0) if passages else 0.0
         losses[self.name] = losses.get(self.name, 0.0) + loss
         if sgd:
             self.finish_update(sgd)
+        return losses
+
+    def rehearse(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Any = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Step toward what the model gave for these texts when training was resumed."""
+        losses = {} if losses is None else losses
+        if self._rehearsal_model is None:
+            raise ConfigError("there is no earlier model to rehearse: call nlp.resume_training()")
+        earlier: Any = self._rehearsal_model.shims[0]
+        words = (example.predicted.text.split() for example in examples)
+        runs = [run for text in words for run in group_sentences(text, _PASSAGE_WORDS)]
+        trainer = self.shim.trainer
+        loss = trainer.imitate(
+            [Passage([" ".join(run)]) for run in runs], earlier.trainer.network, drop
+        )
+        losses[self.name] = losses.get(self.name, 0.0) + loss
+        if sgd is not None:
+            # spaCy passes a stand-in for the optimizer, which has only these settings.
+            trainer.optimizer.extra_step(sgd.learn_rate, (sgd.b1, sgd.b2))
         return losses
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
@@ -130,8 +189,13 @@ class Punct(TrainablePipe):
             self.shim.folder.write(Path(path, "model"))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Punct":
+        if self._is_saved and names_another_model(Path(path), self.shim.name):
+            return self
         if self.shim.has_weights or Path(path, "model").exists():
-            self.shim.folder = open_model(Path(path, "model"))
+            folder = open_model(Path(path, "model"))
+            if self._is_saved and self.shim.settings and isinstance(folder, ModelFolder):
+                check_settings(self.shim.settings, folder.settings)
+            self.shim.load(folder)
         return self
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -142,6 +206,16 @@ class Punct(TrainablePipe):
     def __reduce__(self) -> tuple[Any, ...]:
         slots = (self.vocab, self.model, self.name, self.cfg, self.scorer)
         return type(self).__new__, (type(self),), {"attributes": vars(self), "slots": slots}
+
+
+def _passages(examples: Iterable[Example]) -> Iterator[Passage]:
+    for example in examples:
+        reference = example.reference
+        sentences = gold_sentences(reference)
+        if reference._.punct_gold is not None:
+            yield Passage(sentences, reference._.punct_fold)
+        else:
+            yield from map(Passage, group_sentences(sentences, _PASSAGE_WORDS))
 
 
 def set_sentence_starts(doc: Doc, offsets: Sequence[int] | np.ndarray) -> None:

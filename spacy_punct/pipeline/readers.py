@@ -1,23 +1,23 @@
 """The registered corpus readers, which turn punctuated text into spaCy Examples."""
 
-import random
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import DocBin
 from spacy.training import Example
 from spacy.util import registry
 from spacy.vocab import Vocab
 
-from ..lang.en.asr_noise import add_asr_noise
-from ..text.labels import bare_words
+from ..errors import InputError
+from ..lang import get_language
 from ..training.checkpoint import read_progress
-from ..training.documents import find_files, read_documents
-from ..training.passages import Mix, Passage, sentences_of, stream_passages
-from .extensions import register_extensions
+from ..training.documents import Corpus, Document, group_sentences, sentences_of
+from ..training.passages import Mix, Passage, stream_passages
+from .examples import gold_sentences, make_example
+from .extensions import register_own_extensions
 from .paths import required_corpus
 
 Reader = Callable[[Language], Iterable[Example]]
@@ -25,36 +25,19 @@ Reader = Callable[[Language], Iterable[Example]]
 Pairs = list[list[Any]]
 
 
-def make_example(vocab: Vocab, sentences: list[str], fold: int | None = None) -> Example:
-    """Both Docs hold the bare words, and the reference holds the sentences too."""
-    if not Doc.has_extension("punct_gold"):
-        register_extensions()
-    gold = "\n".join(" ".join(sentence.split()) for sentence in sentences)
-    words = bare_words(gold)
-    spaces = [number < len(words) for number in range(1, len(words) + 1)]
-    predicted = Doc(vocab, words=words, spaces=spaces)
-    reference = predicted.copy()
-    reference._.punct_gold, reference._.punct_fold = gold, fold
-    return Example(predicted, reference)
+def open_corpus(path: Path) -> Corpus:
+    """A .spacy file or a folder that holds some, or else text files."""
+    files = sorted(path.rglob("*.spacy")) or [path] * (path.suffix == ".spacy" and path.is_file())
+    return Corpus(path, files, _read_docbin, get_language("en")) if files else Corpus.open(path)
 
 
-class TrainingCorpus:
-    """Each call is an epoch: the next `epoch_size` examples of an endless stream."""
-
-    def __init__(
-        self, path: Path, mix: Mix, *, spoken: float, seed: int, epoch_size: int, skip: int
-    ) -> None:
-        self._passages = islice(enumerate(stream_passages(path, mix, seed)), skip, None)
-        self._spoken, self._seed, self._epoch_size = spoken, seed, epoch_size
-
-    def __call__(self, nlp: Language) -> Iterator[Example]:
-        for number, passage in islice(self._passages, self._epoch_size):
-            yield make_example(nlp.vocab, self._sentences(number, passage), passage.fold)
-
-    def _sentences(self, number: int, passage: Passage) -> list[str]:
-        rng = random.Random(f"{self._seed} {number}")
-        is_spoken = rng.random() < self._spoken
-        return add_asr_noise(passage.sentences, rng) if is_spoken else passage.sentences
+def _read_docbin(file: Path) -> Iterator[Document]:
+    register_own_extensions()
+    try:
+        docs = DocBin().from_disk(file)
+    except ValueError as error:
+        raise InputError(f"{file}: not a .spacy file, or a damaged one") from error
+    return filter(None, map(gold_sentences, docs.get_docs(Vocab())))
 
 
 @registry.readers("spacy_punct.Corpus.v1")
@@ -73,8 +56,12 @@ def make_training_corpus(
     mend: bool = False,
     run_ons: Pairs | None = None,
     prefer_plain: float = 0.0,
+    normalize: bool = False,
 ) -> Reader:
-    """Training passages. docs/training.md describes the settings."""
+    """Training passages. Each call is an epoch: the next `epoch_size` of an endless stream.
+
+    `mend` is another name for `normalize`. docs/training.md describes the settings.
+    """
     mix = Mix(
         words=words,
         weights=_table(weights),
@@ -82,14 +69,22 @@ def make_training_corpus(
         replies=_table(replies),
         short=short,
         prefer_questions=prefer_questions,
-        mend=mend,
+        normalize=normalize or mend,
         run_ons=_table(run_ons),
         prefer_plain=prefer_plain,
+        spoken=spoken,
     )
-    skip = read_progress(checkpoint).n_examples
-    return TrainingCorpus(
-        required_corpus(path), mix, spoken=spoken, seed=seed, epoch_size=epoch_size, skip=skip
-    )
+    root, skip = required_corpus(path), read_progress(checkpoint).n_examples
+
+    def stream() -> Iterator[Passage]:
+        yield from stream_passages(open_corpus(root), mix, seed, skip=skip)
+
+    passages = stream()
+
+    def read(nlp: Language) -> Iterator[Example]:
+        return (make_example(nlp.vocab, *passage) for passage in islice(passages, epoch_size))
+
+    return read
 
 
 def _table(pairs: Pairs | None) -> dict[str, float]:
@@ -99,12 +94,16 @@ def _table(pairs: Pairs | None) -> dict[str, float]:
 @registry.readers("spacy_punct.DevCorpus.v1")
 def make_dev_corpus(path: Path | None, max_words: int = 20_000, text_words: int = 500) -> Reader:
     """The same texts on every call, taken from each file in turn until `max_words` are read."""
-    folder = required_corpus(path)
+    root = required_corpus(path)
+
+    def texts(corpus: Corpus, file: Path) -> Iterator[list[str]]:
+        for document in corpus.read(file):
+            yield from group_sentences(sentences_of(document, corpus.language), text_words)
 
     def read(nlp: Language) -> Iterator[Example]:
-        n_words = 0
-        for texts in zip_longest(*(_texts(file, text_words) for file in find_files(folder))):
-            for sentences in filter(None, texts):
+        n_words, corpus = 0, open_corpus(root)
+        for row in zip_longest(*(texts(corpus, file) for file in corpus.files)):
+            for sentences in filter(None, row):
                 example = make_example(nlp.vocab, sentences)
                 yield example
                 n_words += len(example)
@@ -112,17 +111,3 @@ def make_dev_corpus(path: Path | None, max_words: int = 20_000, text_words: int 
                     return
 
     return read
-
-
-def _texts(file: Path, text_words: int) -> Iterator[list[str]]:
-    for document in read_documents(file):
-        text: list[str] = []
-        n_words = 0
-        for sentence in sentences_of(document):
-            text.append(sentence)
-            n_words += sentence.count(" ") + 1
-            if n_words >= text_words:
-                yield text
-                text, n_words = [], 0
-        if text:
-            yield text

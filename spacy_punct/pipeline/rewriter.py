@@ -9,9 +9,13 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
+from ..errors import ConfigError
 from ..util.arrays import offsets
 from .extensions import (
+    SOURCE_IDX,
+    get_punct,
     has_offset,
+    move_scores,
     register_extensions,
     restored_chars,
     sentence_offsets,
@@ -28,6 +32,7 @@ class PunctRewriter:
         register_extensions()
 
     def __call__(self, doc: Doc) -> Doc:
+        self._check_order()
         output = restored_chars(doc)
         moved_to = offsets(np.fromiter(map(len, output), dtype=np.int64, count=len(output)))
         # Not `make_doc`, whose length limit the added marks could pass.
@@ -45,8 +50,22 @@ class PunctRewriter:
         sources = moved_to.searchsorted(starts, side="right") - 1
         # An added mark has no place of its own, and maps to the end of the word before it.
         sources += starts > moved_to[sources]
-        store_values(new, "source_idx", starts.tolist(), sources.tolist())
+        store_values(new, SOURCE_IDX, starts.tolist(), sources.tolist())
+        move_scores(doc, new, moved_to)
         return new
+
+    def _check_order(self) -> None:
+        """A component that listens to an encoder before us would read a tensor that is gone."""
+        components = [component for _, component in self._nlp.pipeline]
+        place = next((n for n, component in enumerate(components) if component is self), 0)
+        names = self._nlp.pipe_names
+        for name, component in zip(names[:place], components, strict=False):
+            if later := set(getattr(component, "listening_components", ())) & set(names[place:]):
+                raise ConfigError(
+                    f"'{names[place]}' makes a new Doc, so it must come before '{name}', which "
+                    f"'{min(later)}' reads: use nlp.add_pipe('punct', first=True) and "
+                    "nlp.add_pipe('punct_rewriter', after='punct')"
+                )
 
     def __setstate__(self, state: dict[str, Language]) -> None:
         vars(self).update(state)
@@ -57,7 +76,7 @@ def _move_spans(spans: Iterable[Span], new: Doc, moved_to: NDArray) -> list[Span
     """The same words in the new Doc, without a mark that was added after them."""
     moved = []
     for span in spans:
-        start, end = moved_to[span.start_char], moved_to[span.end_char] - len(span[-1]._.punct)
+        start, end = moved_to[span.start_char], moved_to[span.end_char] - len(get_punct(span[-1]))
         labels = (span.label, span.kb_id)
         if found := new.char_span(start, end, *labels, alignment_mode="expand", span_id=span.id):
             moved.append(found)

@@ -7,14 +7,19 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..inference.engine import Engine
+from ..text.labels import bare_words
 from ..text.marks import DEFAULT_MARKS
-from ..training.metrics import Tally, as_lines, restore_given_marks
+from ..training.evaluation import evaluate
+from ..training.metrics import Tally, as_lines
+from .examples import gold_sentences
+from .extensions import restored_sentences
 
 _HEADLINES = ("marks", "boundary", "upper")
 
 
 @registry.scorers("spacy_punct.scorer.v1")
 def make_scorer(given_marks: bool = True) -> Callable[..., dict[str, Any]]:
+    """With `given_marks`, boundaries and case are also scored given the reference's marks."""
     return score_punct if given_marks else _score_predictions
 
 
@@ -22,26 +27,32 @@ def score_punct(
     examples: Iterable[Example], *, engine: Engine | None = None, **_: Any
 ) -> dict[str, Any]:
     """Score the predictions, and with the component's `engine` also its boundaries and case
-    given the reference's punctuation. Examples without `doc._.punct_gold` are skipped."""
+    given the reference's punctuation."""
     examples = list(examples)
     scores = _score_predictions(examples, engine=engine)
     if engine is not None and scores["punct_per_type"]:
-        tally = Tally(engine.predictor.settings.marks)
-        for example in examples:
-            if gold := example.reference._.punct_gold:
-                tally.add(gold, as_lines(restore_given_marks(engine, gold).sentences))
-        figures = tally.figures()
-        scores["punct_given_marks"] = {name: figures[name]._asdict() for name in _HEADLINES[1:]}
+        references = (as_lines(gold_sentences(example.reference)) for example in examples)
+        figures = evaluate(engine, (text for text in references if bare_words(text))).given_marks
+        scores["punct_given_marks"] = {name: row._asdict() for name, row in figures.items()}
     return scores
 
 
 def _score_predictions(
     examples: Iterable[Example], *, engine: Engine | None = None, **_: Any
 ) -> dict[str, Any]:
-    tally = Tally(DEFAULT_MARKS if engine is None else engine.predictor.settings.marks)
+    """An ordinary Example shows the pipeline its marks, so it is stripped and restored again."""
+    tally = Tally(DEFAULT_MARKS if engine is None else engine.predictor.marks)
+    ordinary = []
     for example in examples:
-        if gold := example.reference._.punct_gold:
-            tally.add(gold, as_lines(example.predicted._.restored_sents))
+        gold = as_lines(gold_sentences(example.reference))
+        if example.reference._.punct_gold:
+            tally.add(gold, as_lines(restored_sentences(example.predicted)))
+        elif gold:
+            ordinary.append(gold)
+    if engine is not None:
+        results = engine.restore_texts(" ".join(bare_words(gold)) for gold in ordinary)
+        for gold, result in zip(ordinary, results, strict=True):
+            tally.add(gold, as_lines(result.sentences))
     figures = tally.figures()
     scores: dict[str, Any] = {
         f"punct_{name}_{letter}": getattr(figures[name], letter) if figures else None

@@ -1,7 +1,6 @@
-"""The Thinc shim that holds a model: stored, ready to score, or under training."""
+"""The Thinc shim that holds a model: stored, ready to predict, or under training."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,10 +10,11 @@ from thinc.api import Optimizer, Shim
 from ..errors import ConfigError
 from ..inference.loading import load_predictor
 from ..inference.predictor import Predictor
-from ..model.counts import fold_file
-from ..model.folder import COUNTS, ModelFolder
+from ..model.folder import ModelFolder
+from ..model.settings import Settings
 from ..model.store import StoredModel, model_from_files, open_model, trainable
-from .devices import spacy_device
+from ..training.untrained import Resources, build_untrained
+from .devices import loaded_device, spacy_device
 from .optimizer import step_settings
 
 if TYPE_CHECKING:
@@ -22,43 +22,31 @@ if TYPE_CHECKING:
     from ..training.trainer import Trainer
 
 
-@dataclass(frozen=True)
-class Resources:
-    """What `[initialize.components.punct]` names."""
-
-    vocabulary: Path | None = None
-    counts: Path | None = None
-    embeddings: str | None = None
-    weights: str | None = None
-
-
-Builder = Callable[[Resources], tuple[ModelFolder, "PunctNetwork"]]
-
-
 class PunctShim(Shim):
-    """Holds either the name of a trained model or a builder of fresh ones.
+    """Holds either the name of a trained model or the settings of one to be trained.
 
-    A factory cannot tell `add_pipe` from `spacy.load`, so a named model is read on first use,
-    by which time a saved pipeline has put its own copy in its place.
+    A named model is read on first use, by which time a saved pipeline has put its own copy in
+    its place.
     """
 
-    def __init__(self, *, name: str | None = None, builder: Builder | None = None) -> None:
+    def __init__(self, *, name: str | None = None, settings: Settings | None = None) -> None:
         super().__init__(None)
         self.device = "auto"
-        self._name, self._builder = name, builder
+        self.name, self.settings = name, settings
         self._folder: StoredModel | None = None
-        self._predictor: Predictor | None = None
+        self._predictor: Predictor[Any] | None = None
         self._trainer: Trainer | None = None
         self._folds: Path | None = None
+        self._train_window: int | None = None
 
     @property
     def folder(self) -> StoredModel:
         if self._trainer is not None:
             return self._trainer.to_folder()
         if self._folder is None:
-            if self._name is None:
+            if self.name is None:
                 raise ConfigError("this punct model is untrained: call nlp.initialize() first")
-            self._folder = open_model(self._name)
+            self._folder = open_model(self.name)
         return self._folder
 
     @folder.setter
@@ -67,10 +55,10 @@ class PunctShim(Shim):
 
     @property
     def has_weights(self) -> bool:
-        return any(part is not None for part in (self._name, self._folder, self._trainer))
+        return any(part is not None for part in (self.name, self._folder, self._trainer))
 
     @property
-    def predictor(self) -> Predictor:
+    def predictor(self) -> Predictor[Any]:
         if self._trainer is not None:
             return self._trainer.predictor
         if self._predictor is None:
@@ -87,32 +75,29 @@ class PunctShim(Shim):
         assert self._trainer is not None
         return self._trainer
 
-    def initialize(self, resources: Resources) -> None:
+    def initialize(self, resources: Resources, train_window: int | None = None) -> None:
         """Draw fresh weights, unless the model is a trained one."""
-        counts = {}
+        self._folds, self._train_window = resources.counts, train_window
+        if self.settings is not None:
+            self._start_learning(*build_untrained(self.settings, resources))
+            return
+        if resources.vocabulary or resources.embeddings or resources.weights:
+            raise ConfigError(
+                f"'{self.name}' has its own vocabulary, embeddings and weights: those settings "
+                "are for spacy_punct.Network.v1"
+            )
         if resources.counts is not None:
-            if not (file := fold_file(resources.counts, None)).is_file():
-                raise ConfigError(f"{file} is missing: run 'spacy-punct prepare' first")
-            counts[COUNTS] = file.read_bytes()
-        self._folds = resources.counts
-        if self._builder is not None:
-            folder, network = self._builder(resources)
-            if resources.weights:
-                from ..model.networks import load_own_weights
-
-                trained = trainable(open_model(resources.weights))
-                if any(trained.files.get(name) != data for name, data in folder.files.items()):
-                    raise ConfigError(f"'{resources.weights}' has another vocabulary")
-                load_own_weights(network, trained)
-            self._start_learning(ModelFolder(folder.settings, folder.files | counts), network)
-        elif counts:
             folder = trainable(self.folder)
-            self.folder = ModelFolder(folder.settings, folder.files | counts)
+            self.folder = replace(folder, files=folder.files | resources.count_files())
+
+    def load(self, folder: StoredModel) -> None:
+        """Take a saved model, on the CPU if the device that it was saved with is not here."""
+        self.folder, self.device = folder, loaded_device(self.device)
 
     def finish_update(self, optimizer: Optimizer) -> None:
         if self._trainer is not None:
-            stepper = self._trainer.stepper
-            stepper.step(step_settings(optimizer, stepper.n_steps))
+            own = self._trainer.optimizer
+            own.step(step_settings(optimizer, own.n_steps))
 
     def to_device(self, device_type: str, device_id: int) -> None:
         self.device = f"cuda:{device_id}" if device_type == "gpu" else "cpu"
@@ -125,7 +110,7 @@ class PunctShim(Shim):
 
     def from_bytes(self, data: bytes) -> "PunctShim":
         if files := srsly.msgpack_loads(data):
-            self.folder = model_from_files(files)
+            self.load(model_from_files(files))
         return self
 
     def __getstate__(self) -> dict[str, Any]:
@@ -135,5 +120,6 @@ class PunctShim(Shim):
     def _start_learning(self, folder: ModelFolder, network: "PunctNetwork") -> None:
         from ..training.trainer import Trainer
 
-        self._trainer = Trainer(folder, network, spacy_device(self.device), self._folds)
+        device = spacy_device(self.device, try_mps=True)
+        self._trainer = Trainer(folder, network, device, self._folds, self._train_window)
         self._predictor = None

@@ -1,5 +1,6 @@
 """The punctuation marks that we recognise, and which of them stand in for each other."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,6 +19,8 @@ AMBIGUOUS = ".…"
 # Each of these stands before a sentence that ends with its partner.
 OPENERS = {"¿": "?", "¡": "!"}
 MAX_ACRONYM_LETTERS = 5
+_DASH = re.compile(r" ?(?:—|--+) ?| [–-] ")
+_OTHER_MARKS = re.compile(r"[\"“”()\[\];—…]|:(?!\d)|\.\.\.")
 
 
 def is_stop(mark: str) -> bool:
@@ -33,3 +36,13 @@ def label_marks(codes: NDArray, marks: Sequence[str]) -> NDArray:
         if mark in marks:
             labels[codes == code] = marks.index(mark) + 1
     return labels
+
+
+def space_dashes(text: str) -> str:
+    """Write every dash as `— `, a mark on the word before it."""
+    return _DASH.sub("— ", text)
+
+
+def is_plain(sentence: str) -> bool:
+    """Whether a sentence does without quotation marks, brackets, colons, dashes and the like."""
+    return not _OTHER_MARKS.search(sentence)

@@ -1,6 +1,7 @@
 """A text's words with their offsets, and the marks and capitals that they already have."""
 
 import re
+import unicodedata
 from functools import cached_property
 
 import numpy as np
@@ -20,7 +21,14 @@ _ACRONYM = re.compile(
     r"\.(?<=(?<![\w.'’/@-])[^\W\d_]\.)[^\W\d_](?:\.[^\W\d_]){0,4}(?!\.?[^\W_])\.?"
 )
 _DASH = re.compile(r"--|[-–](?<=\s.)(?!\S)")
-_ADDRESS = re.compile(r"://|@(?<=\w@)\w|\.(?<=\bwww\.)|\.[a-z]{2,6}/|</?\w+>|&\w{2,8};")
+# The endings of a bare domain or a file name, beside those of two letters such as .de and .py.
+_ENDINGS = "com|org|net|edu|gov|mil|int|info|biz|app|dev|txt|pdf|csv|json|html|xml|docx|png|jpg"
+_ADDRESS = re.compile(
+    r"://|@(?<=\w@)\w|\.(?<=\bwww\.)|\.[a-z]{2,6}/|</?\w+>|&\w{2,8};"
+    rf"|\.(?<=\w\w\.)(?:{_ENDINGS}|(?!js)[a-z]{{2}})\b"
+)
+# The vowels and final consonants of Hangul, which compose with the letter before as accents do.
+_JAMO = (0x1160, 0x11FF)
 
 
 class Words:
@@ -55,7 +63,7 @@ class Words:
         skipped = (self.classes & chars.INVISIBLE) > 0
         skipped[self.acronym_periods] = True
         self._find_marks(skipped)
-        self._find_keys(skipped)
+        self._find_keys(self._compose(skipped), skipped)
 
     def __len__(self) -> int:
         return len(self.chunk)
@@ -118,7 +126,24 @@ class Words:
             trails = (word >= 0) & (places < self.limit[word])
             self.mark[word[trails]] = marks[trails]
 
-    def _find_keys(self, skipped: NDArray) -> None:
+    def _compose(self, skipped: NDArray) -> NDArray:
+        """The characters in composed form (NFC). An accent that joins its letter is skipped."""
+        if unicodedata.is_normalized("NFC", self.text):
+            return self.codes
+        codes = self.codes.copy()
+        joins = ((self.classes & chars.ACCENT) > 0) | ((codes >= _JAMO[0]) & (codes <= _JAMO[1]))
+        joins &= shift(self.classes & chars.CORE, 1) > 0
+        starts = np.flatnonzero(joins & ~shift(joins, 1)) - 1
+        ends = np.flatnonzero(joins & ~shift(joins, -1)) + 1
+        for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+            end = min(end, start + MAX_KEY_CHARS)
+            composed = chars.encode(unicodedata.normalize("NFC", self.text[start:end]))
+            if len(composed) <= end - start:
+                codes[start : start + len(composed)] = composed
+                skipped[start + len(composed) : end] = True
+        return codes
+
+    def _find_keys(self, codes: NDArray, skipped: NDArray) -> None:
         lengths = np.minimum(self.core_end - self.core_start, MAX_KEY_CHARS)
         source = ranges(self.core_start, lengths)
         kept = ~skipped[source]
@@ -126,7 +151,7 @@ class Words:
         self.key_bounds = offsets(kept)[offsets(lengths)]
         self.key_lengths = np.diff(self.key_bounds)
         self.key_upper = (self.classes[self.key_source] & chars.UPPER) > 0
-        self.key_codes = chars.to_lower(self.codes[self.key_source])
+        self.key_codes = chars.to_lower(codes[self.key_source])
         self.key_codes[self.key_codes == ord("’")] = ord("'")
         self.key_codes[(self.key_codes >= 0xD800) & (self.key_codes <= 0xDFFF)] = 0xFFFD
 
@@ -155,7 +180,7 @@ class Words:
 
     @cached_property
     def is_address(self) -> NDArray:
-        """Whether each word is a URL, an e-mail address or markup, whose case has a meaning."""
+        """Whether each word is an address, a file name or markup, whose case has a meaning."""
         result = np.zeros(len(self), dtype=bool)
         places = self._offsets_of(_ADDRESS)
         if len(places) and len(self):

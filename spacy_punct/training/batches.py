@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..inference.windows import Batch, Windows, make_batch, piece_rows
+from ..inference.windows import Windows, make_batch, piece_rows
+from ..model.backends.backend import Batch
 from ..model.counts import Counts
-from ..model.features import Pieces, Shown, make_pieces
+from ..model.features import Shown
+from ..model.pieces import Pieces, make_pieces
 from ..model.settings import Settings
 from ..model.tokenizers import Tokenizer
 from ..nn.layout import CASE_SLOTS
@@ -26,7 +28,7 @@ _IGNORED = -1
 
 
 class TrainingBatch(NamedTuple):
-    batch: Batch
+    inputs: Batch
     # The fields of `nn.network.Targets`.
     targets: tuple[NDArray, ...]
 
@@ -50,7 +52,7 @@ def make_batches(
         gold = read_labels(words, settings.marks)
         edges = np.append(np.flatnonzero(words.opens), len(words))
         shown = _draw_hints(edges, gold, rng)
-        pieces = make_pieces(words, tokenizer, counts, recase=settings.recase, shown=shown)
+        pieces = make_pieces(words, settings, tokenizer, counts, shown)
         for first, last in zip(edges[:-1], edges[1:], strict=True):
             start, *rest = _crop(pieces.word_bounds[first : last + 1], window - 2, rng)
             spans.append((start + n_pieces, *rest))

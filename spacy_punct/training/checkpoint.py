@@ -1,24 +1,21 @@
-"""Checkpoints that let `spacy train` go on after it was killed."""
+"""Checkpoints that let a run go on after it was killed."""
 
 import pickle
 import time
-from collections.abc import Callable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from spacy.language import Language
-from spacy.util import registry
-
 from ..errors import ConfigError
 from ..model.folder import sha256
-from ..pipeline.punct import Punct
 from ..util.atomic import atomic_path
-from .documents import find_files
 
 if TYPE_CHECKING:
     from .trainer import Trainer
 
 FORMAT_VERSION = 1
+# The key of the weights and the optimizer's state.
+_STATE = "stepper"
 
 
 class Progress(NamedTuple):
@@ -30,78 +27,66 @@ def read_progress(path: Path | None) -> Progress:
     if path is None or not Path(path).exists():
         return Progress()
     state = _read(Path(path))
-    return Progress(state["stepper"]["n_steps"], state["n_examples"])
+    return Progress(state[_STATE]["n_steps"], state["n_examples"])
 
 
-@registry.misc("spacy_punct.steps_left.v1")
-def steps_left(total_steps: int, checkpoint: Path | None = None) -> int:
-    """A value for `training.max_steps`. spaCy counts from 0 in each run, and 0 means no end."""
-    return max(total_steps - read_progress(checkpoint).n_steps, 1)
+class Checkpointer:
+    """A finished run renames its checkpoint to `*.finished`, so that the next run starts anew."""
 
+    def __init__(
+        self, path: Path, total_steps: int, corpus: Sequence[Path] = (), seconds: float = 120.0
+    ) -> None:
+        self._path, self._total_steps, self._seconds = path, total_steps, seconds
+        self._corpus = corpus
+        self._saved_at = time.monotonic()
 
-@registry.callbacks("spacy_punct.checkpoint.v1")
-def make_checkpointer(
-    path: Path | None, total_steps: int, corpus: Path | None = None, seconds: float = 120.0
-) -> Callable[[Language, dict[str, Any]], None]:
-    """For `training.before_update`: load the checkpoint first, and then renew it regularly.
+    def resume(self, trainer: "Trainer") -> bool:
+        """Load the checkpoint, if there is one."""
+        import torch
 
-    A finished run renames it to `*.finished`, so that the next run starts anew.
-    """
-    saved_at = time.monotonic()
+        if not self._path.exists():
+            return False
+        state = _read(self._path, mmap=False)
+        try:
+            if state["identity"] != self._identity(trainer):
+                raise ValueError("it was trained on another corpus")
+            trainer.optimizer.load_state_dict(state[_STATE])
+        except ValueError as error:
+            raise ConfigError(
+                f"cannot resume from {self._path}: {error}. Delete it to start anew"
+            ) from error
+        trainer.n_examples = state["n_examples"]
+        torch.set_rng_state(state["random"])
+        print(f"Resuming from {self._path} at step {trainer.optimizer.n_steps}", flush=True)
+        return True
 
-    def before_update(nlp: Language, info: dict[str, Any]) -> None:
-        nonlocal saved_at
-        if path is None:
-            return
-        file, trainer = Path(path), _find_punct(nlp).shim.trainer
-        if info["step"] == 0 and file.exists():
-            _load(trainer, file, _identity(trainer, corpus))
-        elif trainer.stepper.n_steps >= total_steps:
-            _save(trainer, file.with_suffix(".finished"), _identity(trainer, corpus))
-            file.unlink(missing_ok=True)
-        elif time.monotonic() - saved_at >= seconds:
-            _save(trainer, file, _identity(trainer, corpus))
-            saved_at = time.monotonic()
+    def renew(self, trainer: "Trainer") -> None:
+        """Save the run if that is due."""
+        if trainer.optimizer.n_steps >= self._total_steps:
+            self._save(trainer, self._path.with_suffix(".finished"))
+            self._path.unlink(missing_ok=True)
+        elif time.monotonic() - self._saved_at >= self._seconds:
+            self._save(trainer, self._path)
+            self._saved_at = time.monotonic()
 
-    return before_update
+    def _identity(self, trainer: "Trainer") -> str:
+        """What must be the same for a run to go on: the vocabulary, the counts and the corpus."""
+        files = [(file.name, file.stat().st_size) for file in self._corpus]
+        inputs = sorted((name, sha256(data)) for name, data in trainer.inputs.files.items())
+        return sha256(repr((files, inputs)).encode())
 
+    def _save(self, trainer: "Trainer", path: Path) -> None:
+        import torch
 
-def _identity(trainer: "Trainer", corpus: Path | None) -> str:
-    """What must be the same for a run to go on: the vocabulary, the counts and the corpus."""
-    files = (
-        [(file.name, file.stat().st_size) for file in find_files(Path(corpus))] if corpus else []
-    )
-    inputs = sorted((name, sha256(data)) for name, data in trainer.inputs.files.items())
-    return sha256(repr((files, inputs)).encode())
-
-
-def _save(trainer: "Trainer", path: Path, identity: str) -> None:
-    import torch
-
-    state = {
-        "format": FORMAT_VERSION,
-        "identity": identity,
-        "stepper": trainer.stepper.state_dict(),
-        "n_examples": trainer.n_examples,
-        "random": torch.get_rng_state(),
-    }
-    with atomic_path(path) as draft, draft.open("wb") as file:
-        torch.save(state, file)
-
-
-def _load(trainer: "Trainer", path: Path, identity: str) -> None:
-    import torch
-
-    state = _read(path, mmap=False)
-    try:
-        if state["identity"] != identity:
-            raise ValueError("it was trained on another corpus")
-        trainer.stepper.load_state_dict(state["stepper"])
-    except ValueError as error:
-        raise ConfigError(f"cannot resume from {path}: {error}. Delete it to start anew") from error
-    trainer.n_examples = state["n_examples"]
-    torch.set_rng_state(state["random"])
-    print(f"Resuming from {path} at step {trainer.stepper.n_steps}", flush=True)
+        state = {
+            "format": FORMAT_VERSION,
+            "identity": self._identity(trainer),
+            _STATE: trainer.optimizer.state_dict(),
+            "n_examples": trainer.n_examples,
+            "random": torch.get_rng_state(),
+        }
+        with atomic_path(path) as draft, draft.open("wb") as file:
+            torch.save(state, file)
 
 
 def _read(path: Path, *, mmap: bool = True) -> dict[str, Any]:
@@ -115,10 +100,3 @@ def _read(path: Path, *, mmap: bool = True) -> dict[str, Any]:
     if version > FORMAT_VERSION:
         raise ConfigError(f"{path} was written by a later version: upgrade spacy-punct")
     return state
-
-
-def _find_punct(nlp: Language) -> Punct:
-    for _, component in nlp.pipeline:
-        if isinstance(component, Punct):
-            return component
-    raise ConfigError("spacy_punct.checkpoint.v1 needs a punct component in the pipeline")

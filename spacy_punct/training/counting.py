@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ..lang.en.sentences import split_sentences
 from ..model.counts import (
     MASK_BITS,
     PAIR_COLUMNS,
@@ -22,7 +21,7 @@ from ..text.labels import read_labels
 from ..text.words import Words
 from ..util.arrays import shift
 from ..util.atomic import atomic_path
-from .documents import N_FOLDS, find_files, fold_of, read_documents
+from .documents import N_FOLDS, Corpus, fold_of
 
 SMOOTHING = 0.3
 _BLOCK_CHARS = 300_000
@@ -53,7 +52,7 @@ _EVENTS = sorted({e for odds in (_WORD_ODDS, _PAIR_ODDS) for pair in odds.values
 
 def count_corpus(corpus: Path, output: Path, *, min_pair_count: int = 2) -> Counts:
     """Write the corpus's counts, and for training one more file without each fold."""
-    blocks = [_observe(text, fold) for text, fold in _blocks(corpus)]
+    blocks = [_observe(text, fold) for text, fold in _blocks(Corpus.open(corpus))]
     hashes, pair_hashes, events, masks, folds, has_next = map(
         np.concatenate, zip(*blocks, strict=True)
     )
@@ -78,11 +77,11 @@ def count_corpus(corpus: Path, output: Path, *, min_pair_count: int = 2) -> Coun
     return counts
 
 
-def _blocks(corpus: Path) -> Iterator[tuple[str, int]]:
+def _blocks(corpus: Corpus) -> Iterator[tuple[str, int]]:
     """Texts of many documents of one fold, a sentence a line."""
-    texts = [""] * N_FOLDS
-    for file in find_files(corpus):
-        for document in read_documents(file):
+    texts, split_sentences = [""] * N_FOLDS, corpus.language.split_sentences
+    for file in corpus.files:
+        for document in corpus.read(file):
             fold = fold_of(document)
             texts[fold] += "\n".join(s for p in document for s in split_sentences(p)) + "\n\n"
             if len(texts[fold]) > _BLOCK_CHARS:

@@ -3,12 +3,16 @@
 import gzip
 import lzma
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from io import BufferedIOBase
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import InputError
 from ..formats.decoding import TextReader
+from ..lang import get_language
+from ..lang.language import Language
+from ..text.marks import space_dashes
 
 SUFFIXES = (".txt", ".gz", ".xz")
 # A file without blank lines is cut into documents of about this size.
@@ -17,6 +21,43 @@ MAX_DOCUMENT_CHARS = 60_000
 N_FOLDS = 8
 
 Document = list[str]
+
+
+class Corpus(NamedTuple):
+    """A folder or a file of text, with how to read it."""
+
+    root: Path
+    files: list[Path]
+    read: Callable[[Path], Iterator[Document]]
+    language: Language
+
+    @classmethod
+    def open(cls, path: Path, language: str = "en") -> "Corpus":
+        return cls(path, find_files(path), read_documents, get_language(language))
+
+    def name(self, file: Path) -> str:
+        """The name that weights refer to: the path below the corpus folder, without suffixes."""
+        name = Path(file.name) if file == self.root else file.relative_to(self.root)
+        while name.suffix.lower() in SUFFIXES:
+            name = name.with_suffix("")
+        return "-".join(name.parts)
+
+
+def sentences_of(document: Document, language: Language) -> list[str]:
+    return [s for paragraph in document for s in language.split_sentences(space_dashes(paragraph))]
+
+
+def group_sentences(sentences: list[str], n_words: int) -> Iterator[list[str]]:
+    """Runs of sentences that have just that many words or more, and last the rest."""
+    group, size = [], 0
+    for sentence in sentences:
+        group.append(sentence)
+        size += sentence.count(" ") + 1
+        if size >= n_words:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
 
 
 def find_files(path: Path) -> list[Path]:
@@ -33,14 +74,6 @@ def find_files(path: Path) -> list[Path]:
     if not files:
         raise InputError(f"{path}: no corpus files ({', '.join(SUFFIXES)}) in this folder")
     return files
-
-
-def source_name(file: Path, root: Path) -> str:
-    """The name that weights refer to: the path below the corpus folder, without suffixes."""
-    name = Path(file.name) if file == root else file.relative_to(root)
-    while name.suffix.lower() in SUFFIXES:
-        name = name.with_suffix("")
-    return "-".join(name.parts)
 
 
 def read_documents(file: Path) -> Iterator[Document]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..inference.decode import Constraints, Decider
+from ..inference.constraints import Constraints
 from ..inference.engine import Engine
 from ..text.labels import read_labels
 from ..text.words import Words
@@ -27,18 +27,17 @@ class Report:
 
 
 def evaluate(engine: Engine, references: Iterable[str]) -> Report:
-    settings = engine.predictor.settings
-    predicted, given = Tally(settings.marks), Tally(settings.marks)
+    """Strip and restore texts that have a sentence a line."""
+    predictor = engine.predictor
+    predicted, given = Tally(predictor.marks), Tally(predictor.marks)
     outcomes = []
     for reference in references:
         gold = Words(reference)
-        words, labels = Words(" ".join(gold.keys())), read_labels(gold, settings.marks).mark
-        scores = engine.predictor(words)
-        for tally, context in (
-            (given, Constraints(reference_marks=labels)),
-            (predicted, Constraints()),
-        ):
-            decided = Decider(words, scores, settings, engine.options, context)()
+        words, labels = Words(" ".join(gold.keys())), read_labels(gold, predictor.marks).mark
+        prediction = predictor(words)
+        for tally, marks in ((given, labels), (predicted, None)):
+            constraints = Constraints(reference_marks=marks)
+            decided = predictor.decode(words, prediction, engine.options, constraints)
             output = as_lines(engine.render(words.text, words, decided).sentences)
             is_right = tally.add(reference, output)
         outcomes.append(np.stack([decided.score, is_right, decided.mark > 0]))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import ModelError
-from ..inference.windows import Batch
+from ..model.backends.backend import Batch
 from ..model.backends.graphs import trace_graph
 from ..model.backends.int8_graph import rewrite_int8
 from ..model.backends.onnx_backend import OnnxBackend
@@ -13,7 +13,7 @@ from ..model.backends.torch_backend import TorchBackend
 from ..model.folder import GRAPH, INT8_GRAPH, WEIGHTS, ModelFolder
 from ..model.networks import load_network
 from ..model.weights import dump_weights, load_weights
-from ..nn.layout import CASE_SLOTS, N_FEATURES
+from ..nn.layout import CASE_SLOTS
 
 
 def export_model(folder: ModelFolder, *, int8: bool = True) -> ModelFolder:
@@ -21,24 +21,23 @@ def export_model(folder: ModelFolder, *, int8: bool = True) -> ModelFolder:
     weights = dump_weights(load_weights(folder.files[WEIGHTS]), int8=int8)
     files = {name: data for name, data in folder.files.items() if name != INT8_GRAPH}
     folder = replace(folder, files=files | {WEIGHTS: weights})
-    if "base" in folder.settings.encoder:
+    if folder.settings.encoder.is_adapter:
         return folder
     network = load_network(folder)
     graph = trace_graph(network)
-    batch = _probe()
+    batch = _probe(network.n_features)
     (expected,) = TorchBackend(network, "cpu").run([batch])
     (found,) = OnnxBackend(graph, load_weights(weights)).run([batch])
     if not np.allclose(found[batch.mask], expected[batch.mask], atol=1e-2):
         raise ModelError("this encoder cannot be exported: its graph disagrees with torch")
     graphs = {GRAPH: graph}
-    # A pretrained transformer has a few huge activations, which one scale a window would crush.
-    if int8 and folder.settings.encoder["kind"] == "bilstm":
+    if int8 and folder.settings.encoder.suits_int8:
         graphs[INT8_GRAPH] = rewrite_int8(graph)
     return replace(folder, files=folder.files | graphs)
 
 
-def _probe() -> Batch:
+def _probe(n_features: int) -> Batch:
     """A batch of another shape than the one that the graph was traced with."""
     rng = np.random.default_rng(0)
-    features = rng.random((3, 12, N_FEATURES + CASE_SLOTS), dtype=np.float32)
+    features = rng.random((3, 12, n_features + CASE_SLOTS), dtype=np.float32)
     return Batch(rng.integers(4, 10, (3, 12)), features, np.arange(12) < np.array([[12], [9], [3]]))

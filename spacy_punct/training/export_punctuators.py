@@ -19,7 +19,11 @@ _OUTPUTS = ["pre_preds", "post_preds", "cap_preds", "seg_preds"]
 
 def export_punctuators(folder: ModelFolder, path: Path, *, language: str = "en") -> None:
     settings, calibration = folder.settings, folder.settings.calibration
-    if not settings.has_plain_acronyms or COUNTS in folder.files or "." not in settings.marks:
+    if (
+        not settings.encoder.has_plain_acronyms
+        or COUNTS in folder.files
+        or "." not in settings.marks
+    ):
         raise ModelError(
             "punctuators gives a model nothing but piece ids, so only the design of "
             "configs/transformer.cfg, with '.' and without corpus counts, can be exported to it"

@@ -5,14 +5,13 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from ..errors import ConfigError, InputError
-from ..lang.en.normalize import is_plain, normalize, split_run_ons
-from ..lang.en.sentences import split_sentences
-from ..lang.en.style import space_dashes
-from .documents import N_FOLDS, Document, find_files, fold_of, read_documents, source_name
+from ..text.marks import is_plain
+from .documents import N_FOLDS, Corpus, Document, fold_of, sentences_of
 
 _BUFFER_PASSAGES = 4000
 _POOL_SENTENCES = 400
@@ -21,6 +20,17 @@ _Item = TypeVar("_Item")
 
 
 class Passage(NamedTuple):
+    sentences: list[str]
+    # Its document's fold, if the corpus counts were made from it.
+    fold: int | None = None
+
+    @property
+    def text(self) -> str:
+        """A sentence a line."""
+        return "\n".join(" ".join(sentence.split()) for sentence in self.sentences)
+
+
+class _Run(NamedTuple):
     sentences: list[str]
     fold: int
 
@@ -40,11 +50,13 @@ class Mix:
     # The chance that a passage with no question is passed over, which makes questions commoner.
     prefer_questions: float = 0.0
     # Whether asides are dropped and commas put in one style.
-    mend: bool = False
+    normalize: bool = False
     # For each name or pattern, the chance that a run-on clause becomes a sentence.
     run_ons: Mapping[str, float] | None = None
     # The chance that a sentence with other marks is kept out of passages of unrelated sentences.
     prefer_plain: float = 0.0
+    # The share of passages that are made to look like a recogniser's output.
+    spoken: float = 0.0
 
     def __post_init__(self) -> None:
         chances = [self.prefer_questions, self.prefer_plain, *(self.replies or {}).values()]
@@ -54,15 +66,20 @@ class Mix:
             )
 
 
-def sentences_of(document: Document) -> list[str]:
-    return [s for paragraph in document for s in split_sentences(space_dashes(paragraph))]
+def stream_passages(corpus: Corpus, mix: Mix, seed: int, *, skip: int = 0) -> Iterator[Passage]:
+    """`skip` leaves out the passages that a resumed run has had."""
+    for number, passage in islice(enumerate(_draw_passages(corpus, mix, seed)), skip, None):
+        rng = random.Random(f"{seed} {number}")
+        if rng.random() < mix.spoken:
+            passage = Passage(corpus.language.add_asr_noise(passage.sentences, rng), passage.fold)
+        yield passage
 
 
-def stream_passages(path: Path, mix: Mix, seed: int) -> Iterator[Passage]:
-    files = {file: source_name(file, path) for file in find_files(path)}
+def _draw_passages(corpus: Corpus, mix: Mix, seed: int) -> Iterator[Passage]:
+    files = {file: corpus.name(file) for file in corpus.files}
     weights = _file_weights(files, mix.weights or {"*": 1.0})
     sources = [
-        _Source(file, mix, files[file], random.Random(f"{seed} {files[file]}")) for file in weights
+        _Source(corpus, file, mix, random.Random(f"{seed} {files[file]}")) for file in weights
     ]
     rng = random.Random(seed)
     while True:
@@ -95,12 +112,13 @@ def _setting(values: Mapping[str, float] | None, name: str) -> float:
 class _Source:
     """One file, read round and round through a shuffle buffer."""
 
-    def __init__(self, file: Path, mix: Mix, name: str, rng: random.Random) -> None:
-        self._mix, self._rng = mix, rng
+    def __init__(self, corpus: Corpus, file: Path, mix: Mix, rng: random.Random) -> None:
+        self._corpus, self._mix, self._rng = corpus, mix, rng
+        name = corpus.name(file)
         self._shuffled, self._replies = _setting(mix.shuffled, name), _setting(mix.replies, name)
         self._run_ons = _setting(mix.run_ons, name)
         self._passages = self._read(file)
-        self._buffer: list[Passage] = []
+        self._buffer: list[_Run] = []
         self._pools: list[list[str]] = [[] for _ in range(N_FOLDS)]
         self._short: deque[str] = deque(maxlen=_POOL_SENTENCES)
 
@@ -116,7 +134,7 @@ class _Source:
             return Passage(self._unrelated(sentences, self._pools[fold]), fold)
         return Passage(self._with_replies(sentences) if self._replies else sentences, fold)
 
-    def _next(self) -> Passage:
+    def _next(self) -> _Run:
         # The buffer fills gradually, so that training starts at once.
         for _ in range(8 if len(self._buffer) < _BUFFER_PASSAGES else 1):
             self._buffer.append(next(self._passages))
@@ -147,26 +165,31 @@ class _Source:
         return result
 
     def _sentences(self, document: Document) -> list[str]:
-        sentences = sentences_of(document)
-        if self._mix.mend:
-            sentences = [normalize(sentence) for sentence in sentences]
+        language = self._corpus.language
+        sentences = sentences_of(document, language)
+        if self._mix.normalize:
+            sentences = [language.normalize(sentence) for sentence in sentences]
         if self._run_ons:
-            return [part for s in sentences for part in split_run_ons(s, self._run_ons, self._rng)]
+            return [
+                part
+                for s in sentences
+                for part in language.split_run_ons(s, self._run_ons, self._rng)
+            ]
         return sentences
 
-    def _read(self, file: Path) -> Iterator[Passage]:
+    def _read(self, file: Path) -> Iterator[_Run]:
         """Runs of whole sentences. A short document is joined to the next of its fold."""
         pending: list[list[str]] = [[] for _ in range(N_FOLDS)]
         sizes = [0] * N_FOLDS
         while True:
             is_empty = True
-            for document in read_documents(file):
+            for document in self._corpus.read(file):
                 fold, is_empty = fold_of(document), False
                 for sentence in self._sentences(document):
                     pending[fold].append(sentence)
                     sizes[fold] += sentence.count(" ") + 1
                     if sizes[fold] >= self._mix.words:
-                        yield Passage(pending[fold], fold)
+                        yield _Run(pending[fold], fold)
                         pending[fold], sizes[fold] = [], 0
             if is_empty:
                 raise InputError(f"{file}: holds no text")

@@ -1,16 +1,22 @@
-"""Turn raw text into training and dev sets: one style, no duplicates, split by document."""
+"""Turn raw text into training and dev sets: one style, no duplicates, enough text in each."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
-from ..lang.en.style import apply_style
 from ..util.atomic import atomic_path
-from .documents import Document, find_files, read_documents, source_name
+from ..util.owned import claim, record
+from .documents import Corpus, Document, group_sentences
 
+SPLITS = ("train", "dev")
 # Shorter paragraphs, such as "Yes.", recur in real speech and are not duplicates.
 MIN_DUPLICATE_WORDS = 5
+# Dev gets at least this many words, unless that is more than this share of the corpus.
+_WANTED_DEV_WORDS, _MAX_DEV_SHARE = 5000, 0.2
+# Where dev is chosen by amount of text, it is spread over about this many places.
+_N_DEV_PARTS = 8
 
 
 @dataclass
@@ -21,44 +27,74 @@ class Tally:
 
 
 def prepare_corpus(source: Path, output: Path, *, dev_every: int = 200) -> dict[str, Tally]:
-    """Write `output/train` and `output/dev`, with a text file for each source file.
-
-    The second document of each file and every `dev_every`-th after it go to dev.
-    """
-    files = find_files(source)
-    for split in ("train", "dev"):
-        if any(file.resolve().is_relative_to((output / split).resolve()) for file in files):
+    """Write `output/train` and `output/dev`, with a text file for each source file."""
+    corpus = Corpus.open(source)
+    for split in SPLITS:
+        if any(file.resolve().is_relative_to((output / split).resolve()) for file in corpus.files):
             raise InputError(f"{output / split} holds source text: choose another output folder")
+    claim(output, SPLITS)
+    splitter = _Splitter(corpus, dev_every)
     tallies: dict[str, Tally] = {}
     seen: set[bytes] = set()
     with atomic_path(output / "train") as train, atomic_path(output / "dev") as dev:
         train.mkdir()
         dev.mkdir()
-        for file in files:
-            name = source_name(file, source)
+        for file in corpus.files:
+            name = corpus.name(file)
             tally = tallies.setdefault(name, Tally())
-            for number, document in enumerate(read_documents(file)):
-                kept = _clean(document, seen)
+            for number, document in enumerate(corpus.read(file)):
+                kept = _drop_duplicates(list(map(corpus.language.apply_style, document)), seen)
                 tally.duplicates += len(document) - len(kept)
-                n_words = sum(paragraph.count(" ") + 1 for paragraph in kept)
-                is_dev = number % dev_every == 1
-                tally.dev_words += n_words * is_dev
-                tally.train_words += n_words * (not is_dev)
-                if kept:
+                for part, is_dev in splitter.split(kept, number) if kept else ():
+                    tally.dev_words += _n_words(part) * is_dev
+                    tally.train_words += _n_words(part) * (not is_dev)
                     target = (dev if is_dev else train) / f"{name}.txt"
                     with target.open("a", encoding="utf-8") as out:
-                        out.write("\n".join(kept) + "\n\n")
-        if not any(tally.dev_words for tally in tallies.values()):
-            raise InputError(
-                f"{source}: no document is left for dev. Put a blank line between documents, "
-                "with at least two different ones in a file"
-            )
+                        out.write("\n".join(part) + "\n\n")
+        if not any(dev.iterdir()) or not any(train.iterdir()):
+            raise InputError(f"{source}: too little text to split into train and dev")
+    record(output, SPLITS)
     return tallies
 
 
-def _clean(document: Document, seen: set[bytes]) -> Document:
+class _Splitter:
+    """Holds out each file's second document and every `dev_every`-th after it, if that gives
+    about the right amount of text. Otherwise it holds out runs of sentences at even distances."""
+
+    def __init__(self, corpus: Corpus, dev_every: int) -> None:
+        sizes = [list(map(_n_words, corpus.read(file))) for file in corpus.files]
+        total = max(sum(map(sum, sizes)), 1)
+        self._share = max(1 / dev_every, min(_WANTED_DEV_WORDS / total, _MAX_DEV_SHARE))
+        wanted, held_out = self._share * total, sum(sum(own[1::dev_every]) for own in sizes)
+        self._by_document = wanted / 1.5 <= held_out <= wanted * 2
+        self._dev_every, self._part_words = dev_every, max(round(wanted / _N_DEV_PARTS), 1)
+        self._split_sentences = corpus.language.split_sentences
+        self._n_seen = self._n_dev = 0
+
+    def split(self, document: Document, number: int) -> Iterator[tuple[Document, bool]]:
+        """The parts of a file's `number`-th document, each with whether it goes to dev."""
+        if self._by_document:
+            yield document, number % self._dev_every == 1
+            return
+        parts = [document]
+        if _n_words(document) > 2 * self._part_words:
+            sentences = [s for paragraph in document for s in self._split_sentences(paragraph)]
+            parts = list(group_sentences(sentences, self._part_words))
+        for part in parts:
+            size = _n_words(part)
+            self._n_seen += size
+            is_dev = self._n_dev + size / 2 < self._share * self._n_seen
+            self._n_dev += size * is_dev
+            yield part, is_dev
+
+
+def _n_words(document: Document) -> int:
+    return sum(paragraph.count(" ") + 1 for paragraph in document)
+
+
+def _drop_duplicates(document: Document, seen: set[bytes]) -> Document:
     kept = []
-    for paragraph in filter(None, map(apply_style, document)):
+    for paragraph in filter(None, document):
         if paragraph.count(" ") + 1 >= MIN_DUPLICATE_WORDS:
             digest = hashlib.blake2b(paragraph.lower().encode(), digest_size=8).digest()
             if digest in seen:

@@ -4,10 +4,9 @@ import random
 from pathlib import Path
 
 from ..errors import InputError
-from ..lang.en.style import space_dashes
+from ..text.marks import space_dashes
 from ..text.words import Words
-from .documents import find_files, read_documents
-from .passages import sentences_of
+from .documents import Corpus, sentences_of
 
 
 def read_references(
@@ -17,10 +16,14 @@ def read_references(
 
     With `sentence_lines`, each line is taken as one sentence instead of a paragraph.
     """
-    texts = []
-    for file in find_files(path):
-        for document in read_documents(file):
-            sentences = map(space_dashes, document) if sentence_lines else sentences_of(document)
+    texts, corpus = [], Corpus.open(path)
+    for file in corpus.files:
+        for document in corpus.read(file):
+            sentences = (
+                map(space_dashes, document)
+                if sentence_lines
+                else sentences_of(document, corpus.language)
+            )
             texts.append([sentence for sentence in sentences if len(Words(sentence))])
     if shuffle:
         pool = [sentence for text in texts for sentence in text]

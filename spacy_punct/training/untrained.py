@@ -1,106 +1,120 @@
-"""Build an untrained model, with what it takes from pretrained ones."""
+"""Build a model to be trained, with what it takes from a corpus and from pretrained models."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ..errors import ConfigError, ModelError
+from ..inference.loading import load_counts
 from ..model.base_model import describe_base
-from ..model.counts import Counts, fold_file
-from ..model.folder import SENTENCEPIECE, TOKENIZER, ModelFolder
+from ..model.counts import fold_file
+from ..model.folder import COUNTS, SENTENCEPIECE, TOKENIZER, ModelFolder
 from ..model.settings import Settings
+from ..model.store import open_model, trainable
 from ..model.tokenizers import SentencePieceTokenizer, require_transformers
-from ..pipeline.shim import Resources
-from ..text.words import Words
+from ..nn.encoders.configs import HuggingFaceConfig, SentencePieceConfig
+from .embeddings import borrow_embeddings
 
 if TYPE_CHECKING:
     from ..nn.network import PunctNetwork
 
 
+@dataclass(frozen=True)
+class Resources:
+    """What a new model starts from, as `[initialize.components.punct]` names it."""
+
+    # A SentencePiece model or its file, for an encoder that is trained from scratch.
+    vocabulary: Path | bytes | None = None
+    # The folder of corpus counts.
+    counts: Path | None = None
+    # A Hugging Face model whose word embeddings that encoder starts from.
+    embeddings: str | None = None
+    # A trained model of the same shape and vocabulary, to go on from.
+    weights: str | None = None
+
+    def count_files(self) -> dict[str, bytes]:
+        if self.counts is None:
+            return {}
+        if not (file := fold_file(self.counts, None)).is_file():
+            raise ConfigError(f"{file} is missing: run 'spacy-punct prepare' first")
+        return {COUNTS: file.read_bytes()}
+
+
 def build_untrained(settings: Settings, resources: Resources) -> tuple[ModelFolder, "PunctNetwork"]:
-    if settings.encoder["kind"] == "huggingface":
-        return _build_on_pretrained(settings)
+    """The folder lacks weights, which are the network's."""
+    from ..model.networks import load_own_weights
+
+    folder = ModelFolder(settings, resources.count_files())
+    if isinstance(settings.encoder, HuggingFaceConfig):
+        if resources.vocabulary or resources.embeddings:
+            raise ConfigError("a Hugging Face encoder has its own vocabulary and embeddings")
+        folder, network = _build_on_pretrained(folder, settings.encoder)
+    else:
+        assert isinstance(settings.encoder, SentencePieceConfig)
+        folder, network = _build_from_scratch(folder, settings.encoder, resources)
+    if resources.weights:
+        trained = trainable(open_model(resources.weights))
+        if any(trained.files.get(n) != folder.files.get(n) for n in (SENTENCEPIECE, TOKENIZER)):
+            raise ConfigError(f"'{resources.weights}' has another vocabulary")
+        load_own_weights(network, trained)
+        folder = replace(folder, sources=trained.sources or folder.sources)
+    return folder, network
+
+
+def _build_from_scratch(
+    folder: ModelFolder, encoder: SentencePieceConfig, resources: Resources
+) -> tuple[ModelFolder, "PunctNetwork"]:
     import torch
 
     from ..model.networks import build_network
 
-    if resources.vocabulary is None or not resources.vocabulary.is_file():
-        raise ConfigError(
-            f"no vocabulary at {resources.vocabulary}: run 'spacy-punct prepare', and name its "
-            "pieces.model as 'vocabulary' under [initialize.components.punct]"
-        )
-    vocabulary = resources.vocabulary.read_bytes()
+    vocabulary = resources.vocabulary
+    if not isinstance(vocabulary, bytes):
+        if vocabulary is None or not vocabulary.is_file():
+            raise ConfigError(
+                f"no vocabulary at {vocabulary}: run 'spacy-punct prepare', and name its "
+                "pieces.model as 'vocabulary' under [initialize.components.punct]"
+            )
+        vocabulary = vocabulary.read_bytes()
     tokenizer = SentencePieceTokenizer(vocabulary)
-    settings = replace(settings, encoder=settings.encoder | {"n_pieces": tokenizer.n_pieces})
+    settings = replace(folder.settings, encoder=replace(encoder, n_pieces=tokenizer.n_pieces))
     network = build_network(settings)
     if resources.embeddings:
         table = network.get_parameter("encoder.embed.weight")
-        vectors = _borrow_embeddings(resources, tokenizer, table.shape[1])
+        donor = _load_pretrained(resources.embeddings)
+        vectors = borrow_embeddings(*donor, tokenizer, load_counts(folder), table.shape[1])
         table.data[:, : vectors.shape[1]] = torch.from_numpy(vectors) * table.data.std()
-    return ModelFolder(settings, {SENTENCEPIECE: vocabulary}), network
+    files = folder.files | {SENTENCEPIECE: vocabulary}
+    return ModelFolder(settings, files, _credit(resources.embeddings)), network
 
 
-def _load_pretrained(name: str, config: dict[str, Any]) -> Any:
+def _build_on_pretrained(
+    folder: ModelFolder, encoder: HuggingFaceConfig
+) -> tuple[ModelFolder, "PunctNetwork"]:
+    from ..model.networks import build_network
+
+    name = encoder.name or ""
+    transformer, tokenizer = _load_pretrained(name)
+    base = describe_base(name) if encoder.adapter_rank else None
+    encoder = replace(encoder, config=transformer.config.to_diff_dict(), base=base, name=None)
+    settings = replace(folder.settings, encoder=encoder)
+    files = folder.files | {TOKENIZER: tokenizer.backend_tokenizer.to_str().encode()}
+    return ModelFolder(settings, files, _credit(name)), build_network(settings, transformer)
+
+
+def _load_pretrained(name: str) -> tuple[Any, Any]:
+    """A Hugging Face model and its tokenizer."""
     require_transformers()
-    try:
-        from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
+    import transformers
 
-        return huggingface_from_pretrained(name, {"use_fast": True}, config)
+    from ..model.networks import load_pretrained
+
+    try:
+        return load_pretrained(name), transformers.AutoTokenizer.from_pretrained(name)
     except (ImportError, OSError, ValueError) as error:
         reason = str(error).splitlines()[0]
         raise ModelError(f"cannot load the encoder '{name}': {reason}") from error
 
 
-def _build_on_pretrained(settings: Settings) -> tuple[ModelFolder, "PunctNetwork"]:
-    import torch
-
-    from ..model.networks import build_network
-
-    name, rank = settings.encoder["name"], settings.encoder["adapter_rank"]
-    dropout = settings.encoder["dropout"]
-    loaded = _load_pretrained(name, {})
-    for module in loaded.transformer.modules():
-        if isinstance(module, torch.nn.Dropout):
-            module.p = dropout
-    config = loaded.transformer.config.to_diff_dict()
-    config |= {key: dropout for key in loaded.transformer.config.to_dict() if "dropout" in key}
-    encoder = {"kind": "huggingface", "adapter_rank": rank, "config": config}
-    if rank:
-        encoder["base"] = describe_base(name)
-    settings = replace(settings, encoder=encoder)
-    files = {TOKENIZER: loaded.tokenizer.backend_tokenizer.to_str().encode()}
-    return ModelFolder(settings, files), build_network(settings, loaded.transformer.float())
-
-
-def _borrow_embeddings(
-    resources: Resources, tokenizer: SentencePieceTokenizer, width: int
-) -> NDArray:
-    """Spell each piece in a pretrained model's embeddings, in lower case and in its usual case,
-    and keep their principal components, scaled to a variance of 1."""
-    loaded = _load_pretrained(resources.embeddings or "", {})
-    table = loaded.transformer.get_input_embeddings().weight.detach().float().cpu().numpy()
-    pieces = tokenizer.processor.id_to_piece(list(range(tokenizer.n_pieces)))
-    lower = [piece.replace("▁", " ") for piece in pieces]
-    cased, share = list(lower), np.zeros((len(pieces), 1), dtype=np.float32)
-    if resources.counts is not None:
-        counts = Counts.from_bytes(fold_file(resources.counts, None).read_bytes())
-        rows = [n for n, piece in enumerate(lower) if piece[0] == " " and piece[1:].isalpha()]
-        words = Words("".join(lower[row] for row in rows))
-        odds, usual = counts.look_up(words)
-        for row, form in zip(rows, words.keys(usual), strict=True):
-            cased[row] = " " + form
-        share[rows, 0] = 1 / (1 + np.exp(-odds[:, 1]))
-
-    def embed(forms: list[str]) -> NDArray:
-        spellings = loaded.tokenizer(forms, add_special_tokens=False)["input_ids"]
-        return np.stack([table[ids or [0]].mean(axis=0) for ids in spellings])
-
-    vectors = share * embed(cased) + (1 - share) * embed(lower)
-    vectors -= vectors.mean(axis=0)
-    _, axes = np.linalg.eigh(vectors.T @ vectors)
-    reduced = vectors @ axes[:, ::-1][:, :width]
-    # Half whitened, so that the few largest components do not drown the rest.
-    reduced /= np.sqrt(reduced.std(axis=0) + 1e-9)
-    return (reduced / reduced.std()).astype(np.float32)
+def _credit(name: str | None) -> tuple[dict[str, str], ...]:
+    return ({"name": Path(name).name if Path(name).is_dir() else name},) if name else ()

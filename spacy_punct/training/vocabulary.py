@@ -3,10 +3,13 @@
 import io
 import tempfile
 from collections import Counter
+from collections.abc import Iterable
+from itertools import chain, islice
 from pathlib import Path
 
 import sentencepiece
 
+from ..errors import InputError
 from ..text.labels import bare_words
 from ..util.atomic import write_bytes
 from .documents import find_files, read_documents
@@ -17,15 +20,20 @@ _MAX_PIECE_CHARS = 16
 
 def train_vocabulary(corpus: Path, output: Path, *, size: int = 32_000) -> int:
     """Write the vocabulary and return its size, which a small corpus may keep below `size`."""
+    documents = (document for file in find_files(corpus) for document in read_documents(file))
+    data = learn_pieces(chain.from_iterable(documents), size)
+    write_bytes(output, data)
+    return int(sentencepiece.SentencePieceProcessor(model_proto=data).get_piece_size())
+
+
+def learn_pieces(texts: Iterable[str], size: int = 32_000) -> bytes:
+    """A SentencePiece model of at most that many pieces."""
     frequencies: Counter[str] = Counter()
-    for file in find_files(corpus):
-        batch: list[str] = []
-        for document in read_documents(file):
-            batch += document
-            if len(batch) > 1000:
-                frequencies.update(bare_words("\n".join(batch)))
-                batch = []
+    texts = iter(texts)
+    while batch := list(islice(texts, 1000)):
         frequencies.update(bare_words("\n".join(batch)))
+    if not frequencies:
+        raise InputError("there are no words to make a vocabulary of")
     model = io.BytesIO()
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder, "words.tsv")
@@ -46,6 +54,4 @@ def train_vocabulary(corpus: Path, output: Path, *, size: int = 32_000) -> int:
             minloglevel=2,
         )
     # The trainer records its input path, which is of no use to anyone and differs in each run.
-    data = model.getvalue().replace(str(table).encode(), b"-" * len(str(table).encode()))
-    write_bytes(output, data)
-    return int(sentencepiece.SentencePieceProcessor(model_proto=data).get_piece_size())
+    return model.getvalue().replace(str(table).encode(), b"-" * len(str(table).encode()))

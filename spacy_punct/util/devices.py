@@ -21,12 +21,32 @@ def resolve_device(device: str, *, try_mps: bool = True) -> str:
     if check_device(device) == "cpu":
         return device
     if device == "auto":
-        if _has_cuda_driver() and _is_available("cuda"):
+        if _has_cuda_driver() and not device_problem("cuda"):
             return "cuda"
-        return "mps" if try_mps and sys.platform == "darwin" and _is_available("mps") else "cpu"
-    if not _is_available(device):
-        raise ConfigError(f"device '{device}' is not available to torch here: use cpu or auto")
+        return (
+            "mps" if try_mps and sys.platform == "darwin" and not device_problem("mps") else "cpu"
+        )
+    if problem := device_problem(device):
+        raise ConfigError(f"device '{device}' {problem}: use cpu or auto")
     return device
+
+
+def device_problem(device: str) -> str | None:
+    """Why torch cannot compute on a GPU, if it cannot."""
+    import torch
+
+    if device == "mps":
+        is_there = torch.backends.mps.is_available()
+    else:
+        is_there = int(device.partition(":")[2] or 0) < torch.cuda.device_count()
+    if not is_there:
+        return "is not available to torch here"
+    try:
+        # A card that is too old or too new for this build of torch fails only when a kernel runs.
+        (torch.ones(2, device=device) + 1).sum().item()
+    except (RuntimeError, AssertionError) as error:
+        return f"cannot be used by this build of torch ({str(error).splitlines()[0]})"
+    return None
 
 
 def n_cores() -> int:
@@ -56,11 +76,3 @@ def _has_cuda_driver() -> bool:
     except OSError:
         return False
     return True
-
-
-def _is_available(device: str) -> bool:
-    import torch
-
-    if device == "mps":
-        return torch.backends.mps.is_available()
-    return int(device.partition(":")[2] or 0) < torch.cuda.device_count()

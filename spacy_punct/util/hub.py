@@ -1,12 +1,20 @@
 """Files from the Hugging Face hub."""
 
+from http import HTTPStatus
 from pathlib import Path
 
 from ..errors import ModelError
 
+# The hub answers with the first two for a repository that does not exist, too.
+_MISSING = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
+
+
+class NotOnHub(ModelError):
+    """The hub answered that it has no such file, or none that this user may read."""
+
 
 def download(repository: str, name: str, revision: str = "main") -> Path:
-    """The cached copy if there is one. The error's message is only the kind of failure."""
+    """The cached copy if there is one. An error's message gives only the cause."""
     import huggingface_hub as hub
 
     try:
@@ -18,4 +26,21 @@ def download(repository: str, name: str, revision: str = "main") -> Path:
         hub.get_hf_file_metadata(hub.hf_hub_url(repository, name, revision=revision))
         return Path(hub.hf_hub_download(repository, name, revision=revision))
     except Exception as error:  # The client raises those of several HTTP libraries.
-        raise ModelError(type(error).__name__) from error
+        raise _explain(error) from error
+
+
+def _explain(error: BaseException) -> ModelError:
+    from huggingface_hub.errors import HFValidationError
+
+    if isinstance(error, HFValidationError):
+        return NotOnHub("that is no valid name of a repository")
+    # A download that fails is reported as a missing cache entry, with the answer as its cause.
+    responses = (getattr(each, "response", None) for each in (error, error.__cause__))
+    status = next((each.status_code for each in responses if each is not None), None)
+    if status in _MISSING:
+        return NotOnHub(f"the hub has no such file, or it is private: HTTP {status}")
+    if status is not None:
+        return ModelError(f"the hub is busy or down: HTTP {status}. Try again later")
+    if isinstance(error, OSError) and error.filename:
+        return ModelError(f"{error.filename}: {error.strerror}")
+    return ModelError(f"the hub cannot be reached: {type(error).__name__}")

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_punct.inference.windows import Windows, cut_windows, fuse, group_windows, make_batch
-from spacy_punct.nn.layout import N_FEATURES, REAL_END, REAL_START
+from spacy_punct.nn.layout import REAL_END, REAL_START
 from spacy_punct.util.arrays import offsets
 
 
@@ -15,7 +15,7 @@ def test_every_piece_gets_its_own_output(lengths, size, overlap):
     bounds, real = offsets(np.array(lengths)), np.ones(len(lengths), dtype=bool)
     windows = cut_windows(Windows(bounds[:-1], np.array(lengths), real, real), size, overlap)
     assert windows.length.max() <= size
-    ids, features = np.arange(bounds[-1] + 2), np.zeros((bounds[-1] + 2, N_FEATURES), np.float32)
+    ids, features = np.arange(bounds[-1] + 2), np.zeros((bounds[-1] + 2, 20), np.float32)
     groups = list(group_windows(windows, 100, slack=10))
     batches = [make_batch(ids, features, group) for group in groups]
     assert all(b.ids.size <= 100 and (~b.mask).sum() <= 10 for b in batches)

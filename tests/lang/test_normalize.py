@@ -7,9 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_punct import ConfigError
-from spacy_punct.lang.en.normalize import is_plain, normalize, split_run_ons
+from spacy_punct.lang.en.normalize import normalize, split_run_ons
 from spacy_punct.pipeline.readers import make_training_corpus
 from spacy_punct.text.labels import bare_words
+from spacy_punct.text.marks import is_plain
+from spacy_punct.training.documents import Corpus
 from spacy_punct.training.passages import Mix, stream_passages
 
 
@@ -77,7 +79,11 @@ def test_the_reader_mends_and_splits_by_pattern(tmp_path):
 def test_unrelated_sentences_are_mostly_plain(tmp_path, words):
     (tmp_path / "a.txt").write_text("It is plain.\nNote: not this.\n")
     mix = Mix(words, shuffled={"*": 1}, short=0, prefer_plain=0.9)
-    drawn = [s for p in islice(stream_passages(tmp_path, mix, 0), 2000 // words + 1) for s in p[0]]
+    drawn = [
+        s
+        for p in islice(stream_passages(Corpus.open(tmp_path), mix, 0), 2000 // words + 1)
+        for s in p[0]
+    ]
     assert 0.85 < drawn.count("It is plain.") / len(drawn) < 0.97
     with pytest.raises(ConfigError, match="prefer_plain"):
         Mix(prefer_plain=1)

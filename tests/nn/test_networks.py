@@ -3,8 +3,8 @@ import torch
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from spacy_punct.nn.adapter import AdaptedLinear, add_adapters, merge_adapters
-from spacy_punct.nn.encoders import BiLSTMEncoder, TransformerEncoder
-from spacy_punct.nn.layout import CASE_SLOTS, N_FEATURES
+from spacy_punct.nn.encoders.configs import BiLSTMConfig, TransformerConfig
+from spacy_punct.nn.layout import CASE_SLOTS
 from spacy_punct.nn.network import PunctNetwork
 from spacy_punct.nn.textcnn import TextCNN
 
@@ -15,7 +15,7 @@ def seed():
 
 
 def test_bilstm_matches_torchs_packed_lstm():
-    encoder = BiLSTMEncoder(n_pieces=20, width=8, hidden_width=6, depth=1)
+    encoder = BiLSTMConfig(8, 6, 1, n_pieces=20).build(16)
     (layer,) = encoder.layers
     reference = torch.nn.LSTM(8, 6, bidirectional=True, batch_first=True)
     back = {f"{name}_reverse": weight for name, weight in layer.back.state_dict().items()}
@@ -31,13 +31,13 @@ def test_bilstm_matches_torchs_packed_lstm():
 @pytest.mark.parametrize(
     "make_encoder",
     [
-        lambda: BiLSTMEncoder(n_pieces=20, width=8, hidden_width=6, depth=2),
-        lambda: TransformerEncoder(n_pieces=20, width=8, depth=2, n_heads=2, max_pieces=16),
+        lambda: BiLSTMConfig(8, 6, 2, n_pieces=20).build(16),
+        lambda: TransformerConfig(8, 2, 2, n_pieces=20).build(16),
     ],
 )
 def test_padding_changes_nothing(make_encoder):
-    network = PunctNetwork(encoder=make_encoder(), n_labels=4, head_width=8)
-    ids, features = torch.randint(20, (1, 9)), torch.rand(1, 9, N_FEATURES + CASE_SLOTS)
+    network = PunctNetwork(encoder=make_encoder(), n_features=6, n_labels=4, head_width=8)
+    ids, features = torch.randint(20, (1, 9)), torch.rand(1, 9, 6 + CASE_SLOTS)
     mask = torch.arange(9)[None] < 5
     alone = network(ids[:, :5], features[:, :5], mask[:, :5])
     torch.testing.assert_close(network(ids, features, mask)[:, :4], alone[:, :4])

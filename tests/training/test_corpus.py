@@ -13,9 +13,8 @@ from spacy_punct.model.counts import PAIR_COLUMNS, WORD_COLUMNS, Counts, fold_fi
 from spacy_punct.pipeline.readers import make_training_corpus
 from spacy_punct.text.words import Words
 from spacy_punct.training.counting import count_corpus
-from spacy_punct.training.documents import fold_of, read_documents
+from spacy_punct.training.documents import Corpus, fold_of, read_documents
 from spacy_punct.training.passages import Mix, stream_passages
-from spacy_punct.training.prepare import prepare_corpus
 
 TEXT = "Café one.\nTwo.\n\n\nThree."
 
@@ -44,21 +43,6 @@ def test_a_bad_file_is_named(tmp_path, name, data):
         list(read_documents(tmp_path / name))
 
 
-def test_prepare(tmp_path):
-    repeated = "Mr Li is in the US today."
-    (tmp_path / "a.txt").write_text(
-        f"{repeated}\nYes.\n\nFor dev.\nAll of it.\n\n{repeated}\nYes.\n"
-    )
-    tallies = prepare_corpus(tmp_path / "a.txt", tmp_path / "out")
-    assert (
-        tmp_path / "out/train/a.txt"
-    ).read_text() == "Mr. Li is in the U.S. today.\nYes.\n\nYes.\n\n"
-    assert (tmp_path / "out/dev/a.txt").read_text() == "For dev.\nAll of it.\n\n"
-    assert tallies["a"].duplicates == 1
-    with pytest.raises(InputError, match="holds source text"):
-        prepare_corpus(tmp_path / "out", tmp_path / "out")
-
-
 def test_counts_leave_a_documents_own_fold_out(tmp_path):
     document = "We like McDonald, truly. We like McDonald, truly."
     (tmp_path / "a.txt").write_text(document)
@@ -79,11 +63,13 @@ def test_mixes_by_weight(tmp_path):
     for name in ("news-a", "speech-a", "other"):
         (tmp_path / f"{name}.txt").write_text(f"From {name}.\n")
     mix = Mix(words=5, weights={"news-*": 3, "speech-*": 1}, shuffled={"news-*": 0.5})
-    seen = Counter(p.sentences[0] for p in islice(stream_passages(tmp_path, mix, 0), 2000))
+    seen = Counter(
+        p.sentences[0] for p in islice(stream_passages(Corpus.open(tmp_path), mix, 0), 2000)
+    )
     assert set(seen) == {"From news-a.", "From speech-a."}
     assert 1400 < seen["From news-a."] < 1600
     with pytest.raises(ConfigError, match="news-a"):
-        next(stream_passages(tmp_path, Mix(weights={"wiki": 1}), 0))
+        next(stream_passages(Corpus.open(tmp_path), Mix(weights={"wiki": 1}), 0))
 
 
 def test_epochs_end_and_differ(corpus):

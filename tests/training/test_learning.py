@@ -7,7 +7,7 @@ import torch
 
 from spacy_punct import ModelError, Restorer
 from spacy_punct.pipeline.readers import make_example
-from spacy_punct.training.calibrate import calibrate
+from spacy_punct.training.calibrate import TooLittleText, calibrate
 from spacy_punct.training.evaluation import calibration_error
 from spacy_punct.training.export import export_model
 from spacy_punct.training.metrics import Tally
@@ -97,10 +97,13 @@ def test_house_style_is_not_scored():
 
 
 def test_calibration_softens_a_model_that_is_sure_and_wrong(tiny_transformer):
-    scorer = tiny_transformer.get_pipe("punct").shim.predictor
-    assert (
-        calibrate(scorer, scorer.settings, ["Yes but, it was cold, McDonald sold."]).temperature > 1
-    )
+    predictor = tiny_transformer.get_pipe("punct").shim.predictor
+    references = ["Yes but, it was cold, McDonald sold."] * 300
+    fit = calibrate(predictor, references)
+    assert fit.calibration.temperature > 1
+    assert fit.after.marks >= fit.before.marks
+    with pytest.raises(TooLittleText, match="35 words are too few"):
+        calibrate(predictor, references[:5])
     assert calibration_error(
         np.array([0.95, 0.95, 0.5, 0.5]), np.array([1, 0, 1, 0])
     ) == pytest.approx(0.225)

@@ -29,7 +29,7 @@ def test_a_killed_run_ends_with_the_same_weights(corpus, tmp_path, monkeypatch):
     finish = Punct.finish_update
 
     def finish_or_die(self, optimizer):
-        if self.shim.trainer.stepper.n_steps == 5:
+        if self.shim.trainer.optimizer.n_steps == 5:
             raise Killed
         finish(self, optimizer)
 

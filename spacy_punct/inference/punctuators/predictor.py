@@ -1,6 +1,6 @@
-"""Run a `punctuators` graph, and turn its decisions for pieces into scores for words."""
+"""Run a `punctuators` graph, and turn its decisions for pieces into choices for words."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,23 +10,18 @@ from numpy.typing import NDArray
 from ...errors import ModelError
 from ...model.backends.onnx_backend import open_session, run_in_threads
 from ...model.punctuators import ACRONYM, GRAPH, VOCABULARY, PunctuatorsFolder
-from ...model.settings import Calibration
 from ...text import chars
+from ...text.render import Decisions
 from ...text.words import Words
 from ...util.arrays import offsets, shift
-from ..predictor import Logits
+from ..constraints import Constraints
+from ..options import Options
+from ..predictor import Predictor
+from ..rules import Rules
 from ..windows import Windows, cut_windows, group_windows, piece_rows
+from .decode import Choices, decode_choices
 
-# The graph gives decisions and no probabilities, so each becomes a logit of this size.
-_SURE = 10.0
 _OVERLAP, _BUDGET, _SLACK = 32, 1024, 64
-
-
-@dataclass(frozen=True)
-class _Labelling:
-    marks: list[str]
-    calibration: Calibration
-    has_plain_acronyms: bool = False
 
 
 class _Pieces(NamedTuple):
@@ -38,15 +33,16 @@ class _Pieces(NamedTuple):
     paragraphs: Windows
 
 
-class PunctuatorsPredictor:
+class PunctuatorsPredictor(Predictor[Choices]):
     splits_unspaced = True
+    has_probabilities = False
 
     def __init__(self, folder: PunctuatorsFolder, device: str) -> None:
         self._config = folder.config
         marks = [mark for mark in dict.fromkeys(self._config.after) if len(mark) == 1]
         if ACRONYM in self._config.after and "." not in marks:
             marks.append(".")
-        self.settings = _Labelling(marks, Calibration())
+        self._marks = marks
         try:
             self._processor = sentencepiece.SentencePieceProcessor(
                 model_proto=folder.files[VOCABULARY]
@@ -54,12 +50,19 @@ class PunctuatorsPredictor:
         except (RuntimeError, ValueError, OSError) as error:
             raise ModelError(f"the model's file {VOCABULARY} is damaged") from error
         self._session = open_session(folder.files[GRAPH], {}, device=device)
-        self.survives_fork = "CUDAExecutionProvider" not in self._session.get_providers()
         inputs = [value.name for value in self._session.get_inputs()]
         if inputs != ["input_ids"] or len(self._session.get_outputs()) != 4:
             raise ModelError(f"{GRAPH} must take input_ids and give four outputs")
 
-    def __call__(self, words: Words, *, real_start: bool = True, real_end: bool = True) -> Logits:
+    @property
+    def marks(self) -> Sequence[str]:
+        return self._marks
+
+    @property
+    def survives_fork(self) -> bool:
+        return "CUDAExecutionProvider" not in self._session.get_providers()
+
+    def __call__(self, words: Words, *, real_start: bool = True, real_end: bool = True) -> Choices:
         pieces = self._tokenize(words)
         before, after, upper, boundary = self._predict(pieces)
         every_char = np.arange(len(words.key_codes))
@@ -69,21 +72,21 @@ class PunctuatorsPredictor:
         first, last = piece[words.key_bounds[:-1]], piece[words.key_bounds[1:] - 1]
         # In a script without spaces a piece can span several of our words.
         opens, closes = first != shift(last, 1, -1), last != shift(first, -1, -1)
-        marks, labels = self.settings.marks, self._config.after
+        marks, labels = self._marks, self._config.after
         label = np.array([marks.index(m) + 1 if m in marks else 0 for m in labels])[after[last]]
         is_acronym = np.array([mark == ACRONYM for mark in labels])[after]
         ends = boundary[last] & closes
         if is_acronym.any():
             label[is_acronym[last] & ends] = marks.index(".") + 1
         openers = np.array([ord(m) if len(m) == 1 else 0 for m in self._config.before], np.uint32)
-        return Logits(
-            _logits(np.arange(len(marks) + 1) == (label * closes)[:, None]),
-            _logits(np.repeat(ends[:, None], len(marks) + 1, axis=1)),
-            _logits(is_acronym[first]),
-            _logits(np.repeat(is_upper[:, None], 2, axis=1)),
-            before=openers[before[first]] * opens,
-            is_decided=True,
+        return Choices(
+            label * closes, ends, is_acronym[first], is_upper, openers[before[first]] * opens
         )
+
+    def decode(
+        self, words: Words, prediction: Choices, options: Options, constraints: Constraints
+    ) -> Decisions:
+        return decode_choices(prediction, Rules(words, self.marks, options, constraints))
 
     def _tokenize(self, words: Words) -> _Pieces:
         """Each paragraph's keys, with a space between two words only where the text has one."""
@@ -137,7 +140,3 @@ class PunctuatorsPredictor:
         if before.max() >= len(self._config.before) or after.max() >= len(self._config.after):
             raise ModelError(f"{GRAPH} gives a label that the model's config does not list")
         return before, after, upper > 0, boundary > 0
-
-
-def _logits(decisions: NDArray) -> NDArray:
-    return np.where(decisions, _SURE, -_SURE).astype(np.float32)

@@ -1,9 +1,7 @@
-"""Make written text look like a recogniser's: numbers in words, no hyphens, fillers, errors."""
+"""Make written text look like a recogniser's: numbers and letters spelled, fillers, errors."""
 
 import random
 import re
-
-from num2words import num2words
 
 _NUMBER = re.compile(
     r"(?<![\w.,:/$£€-])([$£€]?)(\d{1,3}(?:,\d{3}){1,3}|\d{1,9})(\.\d{1,3})?(st|nd|rd|th|%)?"
@@ -36,6 +34,8 @@ def add_asr_noise(sentences: list[str], rng: random.Random) -> list[str]:
 
 
 def _spell_number(match: re.Match[str]) -> str:
+    from num2words import num2words
+
     currency, whole, fraction, suffix, scale = match.groups(default="")
     number = int(whole.replace(",", ""))
     is_year = match[0] == str(number) and 1100 <= number < 2100

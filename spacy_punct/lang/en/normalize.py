@@ -20,7 +20,6 @@ _LEANS_ON = re.compile(
     r"|sa(?:y|ys|id|ying)|think|thought|mean|know)\b"
 )
 _LEAST_CLAUSE_WORDS = 4
-_OTHER_MARKS = re.compile(r"[\"“”()\[\];—…]|:(?!\d)|\.\.\.")
 
 
 def normalize(sentence: str) -> str:
@@ -50,8 +49,3 @@ def _stands_alone(clause: str, joint: re.Match[str]) -> bool:
     if joint[0] == "; " or joint[1]:
         return True
     return joint[0] == ", " and bool(_MAIN_CLAUSE.match(clause)) and not _LEANS_ON.search(clause)
-
-
-def is_plain(sentence: str) -> bool:
-    """Whether a sentence does without quotation marks, brackets, colons, dashes and the like."""
-    return not _OTHER_MARKS.search(sentence)

@@ -2,7 +2,8 @@
 
 import re
 
-_DASH = re.compile(r" ?(?:—|--+) ?| [–-] ")
+from ...text.marks import space_dashes
+
 _TITLE = re.compile(r"\b(Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|vs)(?=[ ,])")
 _GETS_PERIODS = re.compile(r"(?<![\w.$/-])(US|DC)(?![\w$/])\.?")
 _CLOCK = re.compile(r"(?<=\d )([ap])m\b\.?|(?<=\d )([AP])\.?M\b\.?")
@@ -14,11 +15,6 @@ _NEXT_SENTENCE = re.compile(
 )
 _LONE_I = re.compile(r"(?<= )i(?= |['’](?:m|ve|ll|d)\b)")
 _JOINED_ELLIPSIS = re.compile(r"(\.\.\.|…)(?=[^\W\d_])")
-
-
-def space_dashes(text: str) -> str:
-    """Write every dash as `— `, a mark on the word before it."""
-    return _DASH.sub("— ", text)
 
 
 def apply_style(paragraph: str) -> str:

@@ -9,10 +9,10 @@ import torch
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
-from ...inference.windows import Batch
-from ...nn.encoders import HuggingFaceEncoder
-from ...nn.layout import CASE_SLOTS, N_FEATURES
+from ...nn.encoders.huggingface import HuggingFaceEncoder
+from ...nn.layout import CASE_SLOTS
 from ...nn.network import PunctNetwork
+from .backend import Batch
 
 _OPSET = 20
 # Weights, and the activations that meet them, share an int8 scale in blocks of this many.
@@ -83,7 +83,7 @@ def _trace(network: PunctNetwork, *, with_weights: bool) -> onnx.ModelProto:
         network.encoder.transformer.set_attn_implementation("eager")
     # The example has padding, so that no shortcut for unpadded input is traced.
     mask = torch.arange(7) < torch.tensor([[7], [5]])
-    example = (mask.long(), torch.zeros(2, 7, N_FEATURES + CASE_SLOTS), mask)
+    example = (mask.long(), torch.zeros(2, 7, network.n_features + CASE_SLOTS), mask)
     inputs = dict(zip(Batch._fields, example, strict=True))
     return trace(network, inputs, ["logits"], with_weights=with_weights)
 

@@ -25,7 +25,7 @@ def cache_folder() -> Path:
 
 def merged_graph(folder: ModelFolder) -> bytes:
     """The graph with its weights. A cached copy that is damaged is built again."""
-    identity = json.dumps([_RECIPE, folder.settings.encoder], sort_keys=True).encode()
+    identity = json.dumps([_RECIPE, folder.settings.encoder.to_dict()], sort_keys=True).encode()
     path = cache_folder() / f"{sha256(identity + folder.files[WEIGHTS])[:24]}.merged"
     if graph := _read(path):
         return graph

@@ -6,12 +6,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
 from typing import TypeVar
 
-import onnxruntime
 from numpy.typing import NDArray
 
 from ...errors import ConfigError, ModelError
-from ...inference.windows import Batch
 from ...util.devices import n_cores
+from .backend import Batch
+from .onnx_runtime import onnxruntime
 
 _In = TypeVar("_In")
 _Out = TypeVar("_Out")

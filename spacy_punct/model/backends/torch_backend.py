@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 import torch
 from numpy.typing import NDArray
 
-from ...inference.windows import Batch
 from ...nn.network import PunctNetwork
 from ...nn.precision import autocast
+from .backend import Batch
 
 # A child that is forked after torch has used several threads hangs if it uses them too.
 if hasattr(os, "register_at_fork"):
@@ -24,7 +24,7 @@ class TorchBackend:
         self._device = torch.device(device)
         self._network = network.to(self._device)
         on_cpu = self._device.type == "cpu"
-        self._dtype = dtype or (torch.float32 if on_cpu else torch.float16)
+        self._dtype = dtype or (torch.float16 if self._device.type == "cuda" else torch.float32)
         self.budget, self.slack = (2048, 128) if on_cpu else (32_768, 8192)
 
     def run(self, batches: Iterable[Batch]) -> Iterator[NDArray]:

@@ -1,0 +1,1 @@
+"""Encoders: from piece ids and feature vectors to one state a piece."""

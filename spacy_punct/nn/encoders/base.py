@@ -1,0 +1,13 @@
+"""What every encoder is."""
+
+from torch import nn
+
+
+class Encoder(nn.Module):
+    """`forward(ids, extra, mask)` adds `extra` to the embeddings and returns the states.
+
+    Padding follows the real pieces, where `mask` is false, and must not change their states.
+    """
+
+    input_width: int
+    width: int

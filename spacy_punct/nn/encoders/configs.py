@@ -1,0 +1,122 @@
+"""A typed config for each kind of encoder, and the registry of them.
+
+Restoring on a CPU reads these without torch, so each imports its encoder only to build it.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from ...errors import ConfigError, ModelError
+
+if TYPE_CHECKING:
+    from .base import Encoder
+
+
+@dataclass(frozen=True)
+class EncoderConfig(ABC):
+    # Its name in a model folder.
+    kind: ClassVar[str]
+    # Whether it has learned a vector for each place in its window, which then cannot change.
+    has_fixed_window: ClassVar[bool] = False
+    # Whether "acronym" is one of the marks, as in the published design: it then covers a whole
+    # word, and no comma or question mark can follow it.
+    has_plain_acronyms: ClassVar[bool] = False
+    # Whether its activations are even enough to share one int8 scale a window.
+    suits_int8: ClassVar[bool] = False
+
+    @abstractmethod
+    def build(self, window: int, transformer: Any = None) -> "Encoder":
+        """An untrained encoder, around a Hugging Face `transformer` if this kind has one."""
+
+    @property
+    def is_adapter(self) -> bool:
+        """Whether most of its weights are a pretrained model's, which a folder does not hold."""
+        return False
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"kind": self.kind} | {k: v for k, v in asdict(self).items() if v is not None}
+
+
+@dataclass(frozen=True, kw_only=True)
+class SentencePieceConfig(EncoderConfig):
+    """An encoder with a vocabulary of its own, whose size is filled in when training starts."""
+
+    n_pieces: int = 0
+
+    def __post_init__(self) -> None:
+        if small := [name for name, n in vars(self).items() if n < 1 and name != "n_pieces"]:
+            raise ConfigError(f"the encoder's {small[0]} must be at least 1")
+
+
+@dataclass(frozen=True)
+class BiLSTMConfig(SentencePieceConfig):
+    kind = "bilstm"
+    suits_int8 = True
+
+    width: int
+    hidden_width: int
+    depth: int
+
+    def build(self, window: int, transformer: Any = None) -> "Encoder":
+        from .bilstm import BiLSTMEncoder
+
+        return BiLSTMEncoder(self)
+
+
+@dataclass(frozen=True)
+class TransformerConfig(SentencePieceConfig):
+    kind = "transformer"
+    has_fixed_window = has_plain_acronyms = True
+
+    width: int
+    depth: int
+    n_heads: int
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.width % self.n_heads:
+            raise ConfigError("the encoder's width must be a multiple of n_heads")
+
+    def build(self, window: int, transformer: Any = None) -> "Encoder":
+        from .transformer import TransformerEncoder
+
+        return TransformerEncoder(self, window)
+
+
+@dataclass(frozen=True)
+class HuggingFaceConfig(EncoderConfig):
+    kind = "huggingface"
+
+    # 0 tunes the whole encoder.
+    adapter_rank: int
+    # The arguments of its `transformers` config.
+    config: dict[str, Any] = field(default_factory=dict)
+    # For an adapter: the name, revision and checksum of the weights that it was trained on.
+    base: dict[str, str] | None = None
+    # The model to start training from. The two fields above are then filled in from it.
+    name: str | None = None
+    # The dropout inside it, in place of the run's.
+    dropout: float | None = None
+
+    @property
+    def is_adapter(self) -> bool:
+        return self.base is not None
+
+    def build(self, window: int, transformer: Any = None) -> "Encoder":
+        from .huggingface import HuggingFaceEncoder
+
+        return HuggingFaceEncoder(transformer, self.adapter_rank)
+
+
+ENCODERS: dict[str, type[EncoderConfig]] = {
+    config.kind: config for config in (BiLSTMConfig, TransformerConfig, HuggingFaceConfig)
+}
+
+
+def read_encoder_config(fields: dict[str, Any]) -> EncoderConfig:
+    """The inverse of `to_dict`."""
+    options = dict(fields)
+    if (kind := options.pop("kind")) not in ENCODERS:
+        raise ModelError(f"unknown kind of encoder '{kind}': upgrade spacy-punct")
+    return ENCODERS[kind](**options)

@@ -1,0 +1,33 @@
+"""The learning rate at each step of a run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+
+from ..errors import ConfigError
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Warm up, hold the peak rate, then decay. Until it decays, a run can be made longer."""
+
+    peak: float
+    warmup_steps: int
+    total_steps: int
+    decay_steps: int
+
+    @classmethod
+    def of(cls, peak: float, total_steps: int, warmup_steps: int, decay_share: float) -> "Schedule":
+        """The warm-up takes at most a fifth of a short run."""
+        if total_steps < 1 or not 0 <= decay_share <= 1:
+            raise ConfigError("total_steps must be at least 1, and decay_share between 0 and 1")
+        warmup_steps = min(warmup_steps, total_steps // 5)
+        return cls(peak, warmup_steps, total_steps, round(decay_share * total_steps))
+
+    def rate(self, step: int) -> float:
+        rising = (step + 1) / max(self.warmup_steps, 1)
+        falling = (self.total_steps - step) / max(self.decay_steps, 1)
+        return self.peak * max(min(rising, falling, 1.0), 0.0)
+
+    def __iter__(self) -> Iterator[float]:
+        return map(self.rate, count())
