@@ -15,9 +15,6 @@ from .options import FileOptions
 
 Progress = Callable[[int], object]
 
-# A pause adds this to the log-odds of a sentence end for each second, up to the longest.
-_NUDGE_PER_SECOND, _LONGEST_PAUSE = 3.0, 1.0
-
 
 class FileJob:
     """Iterating over it yields the output piece by piece. `on_words` hears of the words done."""
@@ -98,26 +95,17 @@ class FileJob:
         )
 
     def _restore(self, tracks: Sequence[Track]) -> Iterator[Result]:
-        if not any(track.timings for track in tracks):
-            yield from self._counted(self._restorer.pipe(s.masked_text() for s in tracks))
-            return
-        for track in tracks:
-            boundary_bias = _pause_nudges(track) if self._options.pauses else None
-            parts = self._restorer.engine.restore_parts([track.masked_text()], boundary_bias)
+        engine, pauses = self._restorer.engine, self._options.pauses
+        timings = [track.timings if pauses else None for track in tracks]
+        if len(tracks) == 1:
+            # In parts, so that a long recording shows its progress.
+            parts = engine.restore_parts([tracks[0].masked_text()], timings[0])
             yield Result.join(list(self._counted(parts)))
+        else:
+            yield from self._counted(engine.restore_texts(map(Track.masked_text, tracks), timings))
 
     def _counted(self, results: Iterable[Result]) -> Iterator[Result]:
         for result in results:
             if self._on_words is not None:
                 self._on_words(len(result.rows))
             yield result
-
-
-def _pause_nudges(track: Track) -> dict[int, float]:
-    """Only words with times of their own show a pause: a gap between cues need not be one."""
-    timings = [timing for timing in track.timings if timing.is_exact]
-    return {
-        word.span.end: _NUDGE_PER_SECOND * min(following.start - word.end, _LONGEST_PAUSE)
-        for word, following in zip(timings, timings[1:], strict=False)
-        if following.start > word.end and following.span.start <= word.span.end + 1
-    }

@@ -9,27 +9,13 @@ import numpy as np
 
 from ..text import chars
 from ..text.result import Result
+from ..text.timing import Span, Timing
 from ..util.arrays import ranges
 
 # A recogniser's token for something that is not speech, such as [noise] or <unk>.
 NON_SPEECH = re.compile(r"\s*(?:\[.*\]|<.*>|\(.*\)|\{.*\})\s*")
 # Stands in for what must stay as it is. It is no letter, so the model does not see it.
 _MASK = "░"
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
-
-
-class Timing(NamedTuple):
-    """When a span was spoken, in seconds."""
-
-    span: Span
-    start: float
-    end: float
-    # Whether these are a word's own times, not those of a cue or segment.
-    is_exact: bool
 
 
 class Turn(NamedTuple):

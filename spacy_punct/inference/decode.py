@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..lang import get_language
+from ..model.pauses import Pauses
 from ..model.settings import Calibration, Settings
 from ..text.marks import AMBIGUOUS, DEFAULT_MARKS, label_marks
 from ..text.render import Decisions
@@ -17,6 +18,10 @@ from .options import Options
 from .rules import Rules
 
 _ILLEGAL = np.float32(-1e9)
+# Without learned weights, a pause adds this much a second to the log-odds of a sentence end.
+_BIAS_PER_SECOND, _LONGEST_PAUSE = 3.0, 1.0
+# No sentence runs on across this many seconds of silence, unless the input has it so.
+_LONG_SILENCE, _LONG_SILENCE_BIAS = 10.0, 30.0
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,8 @@ def decode(
 ) -> Decisions:
     rules = Rules(words, settings.marks, options, constraints)
     scaled = logits.marks / settings.calibration.temperature
+    if constraints.pauses is not None and (weights := settings.calibration.pause_weights):
+        scaled[:, 1:] += constraints.pauses.features @ np.array([weights[m] for m in rules.marks]).T
     log_p = scaled - np.logaddexp.reduce(scaled, axis=1, keepdims=True)
     is_plain = settings.encoder.has_plain_acronyms
     n_letters = rules.acronym_letters(logits.acronym > 0, whole_words=is_plain)
@@ -72,11 +79,18 @@ def _score_pairs(
     goes_on = -np.logaddexp(0, boundary) * either
     pairs[:, 0] = log_p + goes_on + _ILLEGAL * (is_stop & ~either)
     pairs[:, 1] = log_p + goes_on + boundary * either + _ILLEGAL * ~is_stop
-    if constraints.boundary_bias is not None:
-        pairs[:, 1] += constraints.boundary_bias[:, None]
+    if constraints.pauses is not None:
+        pairs[:, 1] += _boundary_bias(rules.words, constraints.pauses, calibration)[:, None]
     pairs[rules.is_closed | rules.in_term, :, 1:] += _ILLEGAL / 2
     pairs[rules.must_end, 0] = -np.inf
     return pairs
+
+
+def _boundary_bias(words: Words, pauses: Pauses, calibration: Calibration) -> NDArray:
+    bias = _LONG_SILENCE_BIAS * ((pauses.silence >= _LONG_SILENCE) & ~words.is_finished)
+    if calibration.pause_weights:
+        return bias
+    return bias + _BIAS_PER_SECOND * np.minimum(pauses.word_gap, _LONGEST_PAUSE)
 
 
 def _follow_given_marks(words: Words, boundary: NDArray, after_stop: NDArray) -> None:

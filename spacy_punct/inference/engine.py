@@ -1,19 +1,20 @@
 """The one path from texts to results, in blocks so that memory does not grow with length."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import repeat
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..errors import ConfigError
+from ..model.pauses import Pauses, measure_pauses
 from ..text import chars
 from ..text.render import Decisions, render
 from ..text.result import Result
 from ..text.strip import is_all_caps, strip_marks
+from ..text.timing import Timing
 from ..text.words import Words
 from .constraints import Constraints
 from .options import Options
@@ -24,9 +25,6 @@ BLOCK_CHARS = 60_000
 _MARGIN_CHARS = 400
 _WORD_START = re.compile(r"(?<=\s)\S")
 _BETWEEN_TEXTS = "\n\n"
-
-# By the offset at which a word ends, what to add to the log-odds that a sentence ends there.
-BoundaryBias = Mapping[int, float]
 
 
 @dataclass(frozen=True)
@@ -44,35 +42,36 @@ class Engine:
             raise ConfigError("bias needs probabilities, and a punctuators model gives none")
 
     def restore_texts(
-        self, texts: Iterable[str], boundary_biases: Iterable[BoundaryBias | None] | None = None
+        self, texts: Iterable[str], timings: Iterable[Sequence[Timing] | None] | None = None
     ) -> Iterator[Result]:
-        """A result for each text. Short texts share a block."""
+        """A result for each text, which may come with its times. Short texts share a block."""
         batch: list[str] = []
-        batch_bias: dict[int, float] = {}
+        pauses: list[Pauses] = []
         n_chars = 0
-        biases = repeat(None) if boundary_biases is None else boundary_biases
-        for text, bias in zip(texts, biases, strict=False):
+        for text, own in zip(texts, repeat(None) if timings is None else timings, strict=False):
             if not isinstance(text, str):
                 raise TypeError(f"expected a string, got {type(text).__name__}")
             if batch and n_chars + len(text) > BLOCK_CHARS:
-                yield from self._restore_batch(batch, batch_bias)
-                batch, batch_bias, n_chars = [], {}, 0
+                yield from self._restore_batch(batch, pauses)
+                batch, pauses, n_chars = [], [], 0
             if len(text) > BLOCK_CHARS:
-                yield Result.join(list(self.restore_parts([text], bias)))
+                yield Result.join(list(self.restore_parts([text], own)))
             else:
                 batch.append(text)
-                batch_bias |= {n_chars + end: value for end, value in (bias or {}).items()}
+                if own:
+                    pauses.append(measure_pauses(own).moved(n_chars))
                 n_chars += len(text) + len(_BETWEEN_TEXTS)
         if batch:
-            yield from self._restore_batch(batch, batch_bias)
+            yield from self._restore_batch(batch, pauses)
 
     def restore_parts(
-        self, chunks: Iterable[str], boundary_bias: BoundaryBias | None = None
+        self, chunks: Iterable[str], timings: Sequence[Timing] | None = None
     ) -> Iterator[Result]:
         """Restore one text that arrives in chunks, in parts that end where a sentence does.
 
         Where the chunks are cut has no effect.
         """
+        pauses = measure_pauses(timings) if timings else None
         pending, done, all_caps, in_word = "", 0, True, False
         for chunk in chunks:
             searched, start = len(pending), 0
@@ -82,14 +81,14 @@ class Engine:
                 block = pending[start:end]
                 words = self.read(chars.lower(block) if all_caps else block)
                 cuts = in_word, _is_in_word(pending, end)
-                part = self._restore_start(block, words, _by_word(boundary_bias, words, done), cuts)
+                part = self._restore_start(block, words, _of_words(pauses, words, done), cuts)
                 yield part
                 start, done, searched = start + len(part.source), done + len(part.source), 0
                 in_word = start == end and cuts[1]
             pending = pending[start:]
         all_caps = all_caps and (done > 0 or is_all_caps(pending))
         words = self.read(chars.lower(pending) if all_caps else pending)
-        constraints = Constraints(boundary_bias=_by_word(boundary_bias, words, done))
+        constraints = Constraints(pauses=_of_words(pauses, words, done))
         decisions = _spare_cut_words(words, self.decide(words, constraints), in_word, False)
         yield self.render(pending, words, decisions)
 
@@ -116,10 +115,12 @@ class Engine:
             decisions = replace(decisions, boundary=np.zeros_like(decisions.boundary))
         return render(source, words, decisions, recase="case" in self.options.restore)
 
-    def _restore_batch(self, texts: Sequence[str], bias: BoundaryBias) -> Iterator[Result]:
+    def _restore_batch(self, texts: Sequence[str], pauses: Sequence[Pauses]) -> Iterator[Result]:
         seen = _BETWEEN_TEXTS.join(chars.lower(t) if is_all_caps(t) else t for t in texts)
         words = self.read(seen)
-        decisions = self.decide(words, Constraints(boundary_bias=_by_word(bias, words, 0)))
+        decisions = self.decide(
+            words, Constraints(pauses=Pauses.join(pauses).of_words(words) if pauses else None)
+        )
         result = self.render(_BETWEEN_TEXTS.join(texts), words, decisions)
         start = 0
         for text in texts:
@@ -127,13 +128,13 @@ class Engine:
             start += len(text) + len(_BETWEEN_TEXTS)
 
     def _restore_start(
-        self, block: str, words: Words, boundary_bias: NDArray | None, cuts: tuple[bool, bool]
+        self, block: str, words: Words, pauses: Pauses | None, cuts: tuple[bool, bool]
     ) -> Result:
         """The block's sentences that end well before it does, or failing that all of it.
 
         `cuts` says whether it starts inside a word, and whether it ends inside one.
         """
-        constraints = Constraints(real_end=False, boundary_bias=boundary_bias)
+        constraints = Constraints(real_end=False, pauses=pauses)
         decisions = self.decide(words, constraints)
         ends = words.limit[decisions.boundary]
         ends = ends[(ends > len(block) // 2) & (ends < len(block) - _MARGIN_CHARS)]
@@ -169,7 +170,5 @@ def _has_lower_case(text: str) -> bool:
     return not (text + "A").isupper()
 
 
-def _by_word(bias: BoundaryBias | None, words: Words, start: int) -> NDArray | None:
-    if not bias:
-        return None
-    return np.array([bias.get(start + end, 0.0) for end in words.end.tolist()])
+def _of_words(pauses: Pauses | None, words: Words, start: int) -> Pauses | None:
+    return None if pauses is None else pauses.of_words(words, start)

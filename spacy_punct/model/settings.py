@@ -21,6 +21,8 @@ class Calibration:
     case_bias: float = 0.0
     # In a sentence that is already punctuated, a change needs this much more in log-odds.
     punctuated_margin: float = 0.0
+    # For each mark, what each feature of `pauses` adds to its log-odds. Empty uses a fixed rule.
+    pause_weights: dict[str, list[float]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
