@@ -1,5 +1,6 @@
-"""An HTML view of what was changed, shaded by how sure the model was."""
+"""A notebook's view of what was changed, shaded by how sure the model was."""
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -7,6 +8,8 @@ from .word import Word
 
 # A heading or None, the input text, and its words.
 Section = tuple[str | None, str, Sequence[Word]]
+
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 _SURE, _LIKELY = 0.9, 0.6
 _STYLE = """
@@ -38,32 +41,32 @@ def render_fragment(sections: Iterable[Section]) -> str:
         + f'<p dir="auto">{_render_words(source, words)}</p>'
         for heading, source, words in sections
     )
-    return f'<style>{_STYLE}</style><div class="spacy-punct">{_KEY}{body}</div>'
+    return f'<style>{_STYLE}</style><div class="spacy-punct">{_KEY}{replace_surrogates(body)}</div>'
 
 
-def render_page(sections: Iterable[Section], title: str) -> str:
-    return (
-        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{escape(title)}</title></head>\n<body>{render_fragment(sections)}</body></html>\n"
-    )
+def replace_surrogates(text: str) -> str:
+    """Half of a surrogate pair, which a JSON escape can bring in, has no UTF-8 encoding."""
+    return SURROGATE.sub("\ufffd", text)
 
 
 def _render_words(source: str, words: Sequence[Word]) -> str:
-    parts = []
+    parts: list[str] = []
     for before, word in zip([None, *words], words, strict=False):
+        if not word.cased and not word.punct:
+            continue
         html = _render_case(word)
         if word.punct:
             html += _shade("ins", word.punct, word.score)
         elif word.score < _LIKELY:
             html = f'<span class="maybe" title="no mark: {word.score:.0%}">{html}</span>'
-        parts += [source[before.end : word.start] if before else "", html]
+        gap = source[before.end : word.start] if before and parts and word.cased else ""
+        parts += [gap, html]
     return "".join(parts)
 
 
 def _render_case(word: Word) -> str:
-    if word.cased == word.text:
-        return escape(word.text)
+    if word.cased in (word.text, ""):
+        return escape(word.cased)
     if len(word.cased) != len(word.text):
         return _shade("mark", word.cased, word.case_score)
     return "".join(

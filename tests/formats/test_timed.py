@@ -158,7 +158,7 @@ def test_text_stays_text(target):
 def test_the_page_and_the_notebook_show_the_changes():
     view = lookup_restorer()("go home")._repr_html_()
     assert ">G</mark>o home<ins" in view
-    assert view in restore("go home", to="html")
+    assert ">Go home.</p>" in restore("go home", to="html")
 
 
 @pytest.mark.parametrize(

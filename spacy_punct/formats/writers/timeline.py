@@ -1,20 +1,45 @@
-"""A restored track as sentences of words with times and speakers, which conversions start from."""
+"""Restored tracks as sentences and paragraphs of timed words, which conversions start from.
 
-from collections.abc import Sequence
+They are made as they are asked for, because an object for every word of a long file would take a
+hundred times the file's size.
+"""
+
+import heapq
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ...text.marks import NEAREST
 from ...text.result import Result
 from ...text.word import Word
 from ..track import Track
 
+_BLOCK_WORDS = 2000
+# Later than any clock. A file that gives such a time has given none.
+_MAX_SECONDS = 1e12
+# A paragraph ends after a pause once it has the first length, and at any rate after the second.
+_PARAGRAPH_CHARS = (250, 800)
+_PARAGRAPH_PAUSE = 0.8
+_MARKS = "".join(NEAREST)
+_LINE_BREAK = re.compile("[\n\r\x85\u2028\u2029]")
+
 
 class TimedWord(NamedTuple):
+    """A word that is written. One that replaces a run of words spans the whole run."""
+
     word: Word
     # Seconds. Within a cue or segment they are shared out by characters.
     start: float | None
     end: float | None
+    # False for what the model was not shown, such as [Music].
+    is_speech: bool = True
 
     @property
     def text(self) -> str:
@@ -46,42 +71,139 @@ class Sentence(NamedTuple):
 
     @property
     def end(self) -> float | None:
-        return next((word.end for word in self.words[::-1] if word.end is not None), None)
+        return next((word.end for word in reversed(self.words) if word.end is not None), None)
 
 
-def make_sentences(tracks: Sequence[Track], results: Sequence[Result]) -> list[Sentence]:
+class Paragraph(NamedTuple):
+    sentences: list[Sentence]
+    # Whether another turn, or none, came before it.
+    opens_turn: bool
+
+    @property
+    def track(self) -> int:
+        return self.sentences[0].track
+
+    @property
+    def label(self) -> str | None:
+        """The speaker's name, where their turn starts."""
+        speaker = self.sentences[0].speaker
+        return " ".join(speaker.split()) if speaker and self.opens_turn else None
+
+
+def make_paragraphs(tracks: Sequence[Track], results: Sequence[Result]) -> Iterator[Paragraph]:
+    """The paragraphs of text, Markdown and the review page. None spans two turns."""
+    sentences: list[Sentence] = []
+    length, opens_turn = 0, True
+    for sentence in make_sentences(tracks, results):
+        if sentences:
+            last, number = sentences[-1], sentence.track
+            is_new_turn = (last.track, last.turn) != (number, sentence.turn)
+            if is_new_turn or _breaks(last, sentence, length, tracks[number], results[number]):
+                yield Paragraph(sentences, opens_turn)
+                sentences, length, opens_turn = [], 0, is_new_turn
+        sentences.append(sentence)
+        length += len(sentence.text)
+    if sentences:
+        yield Paragraph(sentences, opens_turn)
+
+
+def _breaks(last: Sentence, following: Sentence, length: int, track: Track, result: Result) -> bool:
+    """Whether a paragraph of `length` characters ends between two sentences of one turn."""
+    gap = last.words[-1].word.end, following.words[0].word.start
+    if track.keeps_layout and _LINE_BREAK.search(result.source, *gap):
+        return True
+    pause = (following.start or 0) - (last.end or math.inf)
+    return length > _PARAGRAPH_CHARS[pause < _PARAGRAPH_PAUSE]
+
+
+def make_sentences(tracks: Sequence[Track], results: Sequence[Result]) -> Iterator[Sentence]:
     """The sentences in order. Those of a recording's channels are merged by time."""
-    sentences = []
+    channels: dict[str | None, list[int]] = {}
+    for number, track in enumerate(tracks):
+        if track.timings:
+            channels.setdefault(track.name, []).append(number)
     for number, (track, result) in enumerate(zip(tracks, results, strict=True)):
-        turns = np.searchsorted([turn.start for turn in track.turns], result.rows["start"], "right")
-        words: list[TimedWord] = []
-        for word, turn in zip(_time_words(track, result), (turns - 1).tolist(), strict=True):
-            words.append(word)
-            if word.word.ends_sentence:
-                sentences.append(Sentence(words, track.turns[turn].speaker, number, turn))
-                words = []
-    order = {track.name: n for n, track in reversed(list(enumerate(tracks)))}
-    if len(order) < len(tracks) and all(sentence.start is not None for sentence in sentences):
-        sentences.sort(key=lambda s: (order[tracks[s.track].name], s.start))
-    return sentences
+        if not track.timings or len(channels[track.name]) == 1:
+            yield from track_sentences(track, result, number)
+        elif channels[track.name][0] == number:
+            each = (track_sentences(tracks[n], results[n], n) for n in channels[track.name])
+            yield from map(itemgetter(1), heapq.merge(*map(_clocked, each), key=itemgetter(0)))
 
 
-def _time_words(track: Track, result: Result) -> list[TimedWord]:
-    if not track.timings:
-        return [TimedWord(word, None, None) for word in result.words]
-    first, last, start, end = np.array([(*t.span, t.start, t.end) for t in track.timings]).T
+def _clocked(sentences: Iterator[Sentence]) -> Iterator[tuple[float, Sentence]]:
+    now = -math.inf
+    for sentence in sentences:
+        now = now if sentence.start is None else sentence.start
+        yield now, sentence
 
-    def times(offsets: np.ndarray, chars: np.ndarray) -> list[float | None]:
+
+def track_sentences(track: Track, result: Result, number: int) -> Iterator[Sentence]:
+    """One track's sentences, without the words that were dropped or are part of a replacement."""
+    turn_starts = [turn.start for turn in track.turns]
+    words: list[TimedWord] = []
+    turn, in_run = 0, False
+    for timed in _time_words(track, result):
+        word = timed.word
+        if len(word.cased) >= len(word.text) or word.cased.strip(_MARKS):
+            words.append(timed)
+            in_run = True
+        elif words:
+            in_run = in_run and _is_replaced(words[-1].word)
+            words[-1] = _absorb(words[-1], timed, result.source, in_run)
+        if word.ends_sentence and words:
+            while turn + 1 < len(turn_starts) and turn_starts[turn + 1] <= word.start:
+                turn += 1
+            yield Sentence(words, track.turns[turn].speaker, number, turn)
+            words = []
+
+
+def _is_replaced(word: Word) -> bool:
+    def letters(text: str) -> list[str]:
+        return [char for char in text.casefold() if char.isalnum()]
+
+    return letters(word.cased) != letters(word.text)
+
+
+def _absorb(kept: TimedWord, dropped: TimedWord, source: str, in_run: bool) -> TimedWord:
+    """Give a word the mark of a dropped one that follows, and in a run its span and time too."""
+    word, gone = kept.word._replace(ends_sentence=dropped.word.ends_sentence), dropped.word
+    if dropped.text and kept.text[-1] not in _MARKS:
+        word = word._replace(cased=word.cased + gone.cased, punct=gone.punct, score=gone.score)
+    if not in_run:
+        return kept._replace(word=word)
+    word = word._replace(text=source[word.start : gone.end], end=gone.end)
+    return kept._replace(word=word, end=kept.end if dropped.end is None else dropped.end)
+
+
+def _time_words(track: Track, result: Result) -> Iterator[TimedWord]:
+    heard = track.masked_text()
+    spans_and_times = chain.from_iterable((*t.span, t.start, t.end) for t in track.timings)
+    timings = np.fromiter(spans_and_times, float).reshape(-1, 4).T.copy()
+    for first in range(0, len(result.rows), _BLOCK_WORDS):
+        rows = result.rows[first : first + _BLOCK_WORDS]
+        words = replace(result, rows=rows).words
+        starts, ends = _times(timings, rows) if track.timings else [[None] * len(rows)] * 2
+        is_speech = (heard[word.start] == word.text[0] for word in words)
+        yield from map(TimedWord, words, starts, ends, is_speech)
+
+
+def _times(timings: NDArray, rows: NDArray) -> list[list[float | None]]:
+    """When each row starts, and when each ends."""
+    first, last, start, end = timings
+
+    def times(offsets: NDArray, chars: NDArray) -> list[float | None]:
         """The time at each offset, by the timing that holds the character at `chars`."""
         row = first.searchsorted(chars, side="right") - 1
-        is_timed = (row >= 0) & (chars < last[row])
-        values = start[row] + (end - start)[row] * (offsets - first[row]) / (last - first)[row]
+        with np.errstate(all="ignore"):
+            passed = (end[row] - start[row]) * (offsets - first[row]) / (last[row] - first[row])
+            values = start[row] + passed
+        is_timed = (row >= 0) & (chars < last[row]) & (np.abs(values) < _MAX_SECONDS)
         return [
             round(v, 3) if ok else None for v, ok in zip(values.tolist(), is_timed, strict=True)
         ]
 
-    starts, ends = result.rows["start"], result.rows["end"]
+    starts, ends = rows["start"], rows["end"]
     # A mark that a recogniser lists as an item of its own has no time: use its word's end.
     row = np.maximum(first.searchsorted(ends - 1, side="right") - 1, 0)
     ends = np.where(last[row] > starts, np.minimum(ends, last[row]), ends)
-    return list(map(TimedWord, result.words, times(starts, starts), times(ends, ends - 1)))
+    return [times(starts, starts), times(ends, ends - 1)]
