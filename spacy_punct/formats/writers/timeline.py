@@ -9,8 +9,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -177,8 +176,10 @@ def _absorb(kept: TimedWord, dropped: TimedWord, source: str, in_run: bool) -> T
 
 def _time_words(track: Track, result: Result) -> Iterator[TimedWord]:
     heard = track.masked_text()
-    spans_and_times = chain.from_iterable((*t.span, t.start, t.end) for t in track.timings)
-    timings = np.fromiter(spans_and_times, float).reshape(-1, 4).T.copy()
+    timings = [
+        np.fromiter(map(attrgetter(field), track.timings), float, len(track.timings))
+        for field in ("span.start", "span.end", "start", "end")
+    ]
     for first in range(0, len(result.rows), _BLOCK_WORDS):
         rows = result.rows[first : first + _BLOCK_WORDS]
         words = replace(result, rows=rows).words
@@ -187,7 +188,7 @@ def _time_words(track: Track, result: Result) -> Iterator[TimedWord]:
         yield from map(TimedWord, words, starts, ends, is_speech)
 
 
-def _times(timings: NDArray, rows: NDArray) -> list[list[float | None]]:
+def _times(timings: list[NDArray], rows: NDArray) -> list[list[float | None]]:
     """When each row starts, and when each ends."""
     first, last, start, end = timings
 
