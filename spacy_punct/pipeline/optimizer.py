@@ -1,5 +1,6 @@
 """The optimizer and schedule of a training config, as settings for torch's own optimizers."""
 
+import sys
 from typing import TYPE_CHECKING, Any
 
 from spacy.util import registry
@@ -25,13 +26,23 @@ class PunctOptimizer(Optimizer):
 @registry.optimizers("spacy_punct.Optimizer.v1")
 def make_optimizer(
     learn_rate: float,
-    total_steps: int,
+    total_steps: int | str,
     warmup_steps: int = 100,
     decay_share: float = 0.3,
     head_scale: float = 1.0,
     weight_decay: float = 0.01,
     muon: bool = False,
 ) -> Optimizer:
+    """Warms up, holds `learn_rate`, and falls to 0 over the last `decay_share` of the steps.
+
+    `head_scale` multiplies the heads' rate, and `muon` gives the encoder's matrices Muon steps.
+    """
+    if isinstance(total_steps, str):
+        if not total_steps.startswith("${"):
+            raise ConfigError(f"total_steps must be a number, not '{total_steps}'")
+        # `nlp.initialize()` and `nlp.resume_training()` make an optimizer from a config whose
+        # variables they have not filled in. The caller's loop has no known end, so the rate holds.
+        total_steps, decay_share = sys.maxsize, 0
     schedule = Schedule.of(learn_rate, total_steps, warmup_steps, decay_share)
     return PunctOptimizer(schedule, head_scale=head_scale, muon=muon, weight_decay=weight_decay)
 

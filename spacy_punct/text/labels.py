@@ -39,4 +39,6 @@ def read_labels(words: Words, marks: Sequence[str] = DEFAULT_MARKS) -> Labels:
 
 def bare_words(text: str) -> list[str]:
     """The words of a punctuated text as a recogniser would give them."""
-    return Words(text).keys()
+    # The key of a very long word, such as a URL, is cut short and may then end in a mark.
+    keys = Words(text).keys()
+    return [key if key[-1].isalnum() else Words(key).keys()[0] for key in keys]

@@ -13,7 +13,7 @@ from ..inference.decode import decode
 from ..inference.options import Options
 from ..inference.predictor import LogitPredictor
 from ..model.settings import Calibration
-from ..text.labels import read_labels
+from ..text.labels import bare_words, read_labels
 from ..text.words import Words
 from .metrics import align_capitals
 
@@ -54,7 +54,7 @@ def calibrate(predictor: LogitPredictor, references: Sequence[str]) -> Fit:
         raise TooLittleText(
             f"{len(gold_words):,} words are too few to calibrate on, which takes {MIN_WORDS:,}"
         )
-    words = Words("\n\n".join(" ".join(Words(text).keys()) for text in references))
+    words = Words("\n\n".join(" ".join(bare_words(text)) for text in references))
     gold, gold_upper = read_labels(gold_words, marks), align_capitals(gold_words, words)
     logits = predictor(words)
     labels = np.array([0, *map(ord, marks)])[gold.mark]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..inference.constraints import Constraints
 from ..inference.engine import Engine
-from ..text.labels import read_labels
+from ..text.labels import bare_words, read_labels
 from ..text.words import Words
 from .metrics import Figures, Tally, as_lines
 
@@ -33,7 +33,10 @@ def evaluate(engine: Engine, references: Iterable[str]) -> Report:
     outcomes = []
     for reference in references:
         gold = Words(reference)
-        words, labels = Words(" ".join(gold.keys())), read_labels(gold, predictor.marks).mark
+        words, labels = (
+            Words(" ".join(bare_words(reference))),
+            read_labels(gold, predictor.marks).mark,
+        )
         prediction = predictor(words)
         for tally, marks in ((given, labels), (predicted, None)):
             constraints = Constraints(reference_marks=marks)

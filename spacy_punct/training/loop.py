@@ -24,7 +24,7 @@ def train(
     seed: int = 0,
     checkpoint: Path | None = None,
 ) -> Iterator[float]:
-    """Take the schedule's steps and yield each one's loss. They are those of `spacy train`.
+    """Take the schedule's steps and yield each one's loss.
 
     `settings` are the optimizer's, whose learning rate the schedule replaces.
     """

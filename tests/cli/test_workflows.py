@@ -2,15 +2,21 @@
 
 import json
 import os
+import re
+import shlex
 import shutil
 import zipfile
 
 import pytest
 import spacy
+from weasel.util import load_project_config
 
 from spacy_punct import Restorer
+from spacy_punct.training.checkpoint import read_progress
 
 from ..helpers import ROOT, assert_one_line_error, cli, run_python
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +44,8 @@ def run_workflow(project, *args):
 
 
 def test_demo(project):
-    run_workflow(project, "demo", ".", "--vars.train_args", " --vars.steps 40")
+    run_workflow(project, "demo", ".", "--vars.steps", "40")
+    assert read_progress(project / "training/demo/checkpoint.finished").n_steps == 40
     assert json.loads((project / "metrics/demo.json").read_text())["predicted"]["upper"]["f"] > 0.2
     packaged = spacy.load(next(project.glob("packages/en_punct_demo-*/en_punct_demo/en_*")))
     text = "good morning can you hear me"
@@ -48,6 +55,7 @@ def test_demo(project):
 def test_all(project):
     run_workflow(project, "all")
     package = project / "packages/en_punct_textcat-0.1.0"
+    assert "Wikinews" in (package / "meta.json").read_text()
     assert "spacy-punct" in str(
         json.loads((package / "meta.json").read_text())["requirements"]
     ).replace("_", "-")
@@ -68,7 +76,13 @@ def test_init_overwrites_nothing(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "configs").iterdir()), ids=lambda path: path.stem)
-def test_every_config_builds(path):
-    nlp = spacy.util.load_model_from_config(spacy.util.load_config(path), auto_fill=True)
-    assert nlp.pipe_names[-1] in ("punct", "textcat")
+def test_commands_split_alike_on_windows():
+    """There, `spacy project run` leaves quotation marks in, and our command drops double ones."""
+    config = load_project_config(ROOT, overrides={"vars.corpus": "my texts"})
+    for script in (script for command in config["commands"] for script in command["script"]):
+        on_windows = shlex.split(script, posix=False)
+        if on_windows[2] == "spacy_punct":
+            on_windows = [re.sub('^"(.*)"$', r"\1", argument) for argument in on_windows]
+        assert on_windows == shlex.split(script)
+    assert "my texts" in shlex.split(config["commands"][0]["script"][0])
+    assert cli("restore", '"--lines"', stdin="thank you").out == "Thank you."

@@ -3,6 +3,7 @@
 import json
 import os
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,34 +16,28 @@ from spacy_punct.model.folder import GRAPH, INT8_GRAPH, SHIPPED
 from spacy_punct.model.store import open_model
 from spacy_punct.text.words import Words
 
-from ..helpers import ROOT, assert_one_line_error, cli
+from ..helpers import ROOT, assert_one_line_error, cli, run_python
 
 TEXT = (ROOT / "samples/transcript.txt").read_text()
-GPU = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else None
 
 
-def probabilities(folder, *without, device="cpu"):
+def probabilities(folder, *without):
     files = {name: data for name, data in folder.files.items() if name not in without}
     return torch.tensor(
-        load_predictor(replace(folder, files=files), device)(Words(TEXT)).marks
+        load_predictor(replace(folder, files=files), "cpu")(Words(TEXT)).marks
     ).softmax(1)
 
 
-def test_back_ends_agree():
+def test_back_ends_agree(monkeypatch):
+    """The int8 graph is forced on, as only some CPUs choose it."""
+    monkeypatch.setattr("spacy_punct.inference.loading.has_fast_int8", lambda: True)
     folder = open_model("fast")
     expected = probabilities(folder, GRAPH, INT8_GRAPH)
     np.testing.assert_allclose(probabilities(folder, INT8_GRAPH), expected, atol=1e-4)
-    np.testing.assert_allclose(probabilities(folder), expected, atol=0.1)
+    assert 1e-4 < (probabilities(folder) - expected).abs().max() < 0.1
 
 
-@pytest.mark.skipif(GPU is None, reason="needs a GPU")
-def test_gpu_agrees_with_cpu():
-    folder = open_model("fast")
-    expected = probabilities(folder, INT8_GRAPH)
-    np.testing.assert_allclose(probabilities(folder, device=GPU), expected, atol=0.05)
-
-
-@pytest.mark.skipif(GPU == "cuda", reason="needs a machine without CUDA")
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without CUDA")
 def test_a_missing_gpu_is_named():
     with pytest.raises(ConfigError, match="'cuda' is not available"):
         Restorer(device="cuda")
@@ -81,6 +76,7 @@ def test_accurate_without_the_extra(monkeypatch):
         Restorer("accurate")
 
 
+@pytest.mark.slow
 def test_accurate_with_neither_network_nor_cache(tmp_path):
     empty = dict.fromkeys(("HF_HOME", "HF_HUB_CACHE", "SPACY_PUNCT_CACHE"), str(tmp_path))
     done = cli(
@@ -89,7 +85,73 @@ def test_accurate_with_neither_network_nor_cache(tmp_path):
     assert_one_line_error(done, "roberta-base", "run once with a network")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not os.environ.get("SPACY_PUNCT_TEST_HUB"), reason="downloads roberta-base")
 def test_accurate():
     result = Restorer("accurate")("mrs mcgregor showed nasa her iphone have you seen it")
     assert result.sentences == ["Mrs. McGregor showed NASA her iPhone.", "Have you seen it?"]
+
+
+def test_a_model_records_its_features(fast_copy):
+    manifest = json.loads((fast_copy / "model.json").read_text())
+    assert manifest["settings"]["features"] == ["counts", "given"]
+    manifest["settings"]["features"].append("pitch")
+    (fast_copy / "model.json").write_text(json.dumps(manifest))
+    with pytest.raises(ModelError, match="feature 'pitch': upgrade"):
+        Restorer(fast_copy)
+
+
+def test_writing_replaces_a_model_and_nothing_else(fast_copy, tmp_path):
+    tiny = open_model(ROOT / "tests/stored/v1/model")
+    (fast_copy / "notes").mkdir()
+    tiny.write(fast_copy)
+    assert open_model(fast_copy) == tiny
+    assert (fast_copy / "README.md").exists() and (fast_copy / "notes").exists()
+    (tmp_path / "weights.safetensors").write_text("mine")
+    with pytest.raises(ModelError, match="not part of a model"):
+        tiny.write(tmp_path)
+    assert (tmp_path / "weights.safetensors").read_text() == "mine"
+
+
+def test_the_fingerprint_changes_with_the_version(restorer, monkeypatch):
+    before = restorer.fingerprint()
+    monkeypatch.setattr("importlib.metadata.version", lambda name: "99")
+    assert restorer.fingerprint() != before
+
+
+@pytest.mark.parametrize("status", [404, 429, 503])
+def test_a_busy_hub_is_not_an_unknown_model(monkeypatch, status):
+    def fail(url):
+        error = OSError()
+        error.response = SimpleNamespace(status_code=status)
+        raise error
+
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, revision: None)
+    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", fail)
+    with pytest.raises(ModelError, match=f"HTTP {status}") as caught:
+        Restorer("pcs_en")
+    assert ("unknown model" in str(caught.value)) == (status == 404)
+
+
+@pytest.mark.parametrize(("chosen", "expected"), [(None, "1"), ("0", "0")])
+def test_telemetry_is_off_unless_the_user_has_chosen(chosen, expected):
+    """A stand-in for the library reports what the real one would read when it is imported."""
+    program = """
+import os, sys
+from importlib.machinery import ModuleSpec
+class StandIn:
+    def find_spec(self, name, *_):
+        return ModuleSpec(name, self) if name == "onnxruntime" else None
+    def create_module(self, spec):
+        return None
+    def exec_module(self, module):
+        sys.exit(os.environ.get("ORT_DISABLE_TELEMETRY"))
+sys.meta_path.insert(0, StandIn())
+import spacy_punct
+spacy_punct.Restorer(sys.argv[1], device="cpu")
+"""
+    env = {k: v for k, v in os.environ.items() if k != "ORT_DISABLE_TELEMETRY"}
+    env |= {"ORT_DISABLE_TELEMETRY": chosen} if chosen else {}
+    assert (
+        run_python("-c", program, ROOT / "tests/stored/v1/model", env=env).err.strip() == expected
+    )

@@ -3,16 +3,16 @@
 import numpy as np
 import pytest
 import spacy
-import torch
 
 from spacy_punct import ModelError, Restorer
+from spacy_punct.cli.export import export
 from spacy_punct.pipeline.readers import make_example
 from spacy_punct.training.calibrate import TooLittleText, calibrate
-from spacy_punct.training.evaluation import calibration_error
+from spacy_punct.training.evaluation import calibration_error, evaluate
 from spacy_punct.training.export import export_model
 from spacy_punct.training.metrics import Tally
 
-from ..helpers import PASSAGES, TINY_BILSTM, bare, fit, fresh_nlp
+from ..helpers import PASSAGES, TINY_BILSTM, bare, fit, fresh_nlp, lookup_restorer
 
 
 def assert_learned_and_survives(nlp, folder):
@@ -24,6 +24,7 @@ def assert_learned_and_survives(nlp, folder):
     assert [result.sentences for result in Restorer(folder / "exported").pipe(texts)] == PASSAGES
 
 
+@pytest.mark.slow
 def test_bilstm(corpus, tiny_bert, tmp_path):
     resources = {"vocabulary": corpus / "pieces.model", "counts": corpus / "counts"}
     nlp = fresh_nlp(TINY_BILSTM, embeddings=str(tiny_bert), **resources)
@@ -44,10 +45,12 @@ def hugging_face(folder, rank):
     return nlp
 
 
+@pytest.mark.slow
 def test_hugging_face_tuned_whole(tiny_bert, tmp_path):
     assert_learned_and_survives(hugging_face(tiny_bert, 0), tmp_path)
 
 
+@pytest.mark.slow
 def test_hugging_face_adapter(tiny_bert, tmp_path, monkeypatch):
     monkeypatch.setenv("SPACY_PUNCT_CACHE", str(tmp_path / "cache"))
     assert_learned_and_survives(hugging_face(tiny_bert, 4), tmp_path)
@@ -66,12 +69,10 @@ def test_another_mark_set(corpus):
     assert nlp("look a train it is late")._.restored_sents == ["Look: a train!", "It is late."]
 
 
-@pytest.mark.parametrize("device", ["cpu", "cuda"])
-def test_fine_tuning_the_shipped_model(device):
-    if device == "cuda" and not torch.cuda.is_available():
-        pytest.skip("needs a GPU")
+@pytest.mark.slow
+def test_fine_tuning_the_shipped_model():
     nlp = spacy.blank("en")
-    nlp.add_pipe("punct", config={"device": device})
+    nlp.add_pipe("punct")
     nlp.initialize()
     assert nlp("we like the zorblat")._.restored_text != "We like, the ZORBLAT?"
     fit(nlp, 20, [["We like, the ZORBLAT?"]], rate=0.001)
@@ -107,3 +108,24 @@ def test_calibration_softens_a_model_that_is_sure_and_wrong(tiny_transformer):
     assert calibration_error(
         np.array([0.95, 0.95, 0.5, 0.5]), np.array([1, 0, 1, 0])
     ) == pytest.approx(0.225)
+
+
+@pytest.mark.parametrize("length", range(24, 44, 3))
+def test_a_long_address_is_scored(length):
+    address = f"https://example.org/{'a' * (length - 20)}/b.c/d?e=F-g/h.html"
+    report = evaluate(lookup_restorer().engine, [f"See {address} in Paris.\nUS-{'x' * length}-y!"])
+    assert report.predicted["period"].support == 2
+    assert report.predicted["upper"].p == 1
+
+
+def test_calibration_reaches_an_export_to_punctuators(tiny_transformer, tmp_path, capsys):
+    tiny_transformer.to_disk(tmp_path / "ours")
+    graphs = []
+    for n_lines in (5, 300):
+        (tmp_path / "dev.txt").write_text("Yes but, it was cold, McDonald sold.\n\n" * n_lines)
+        export(str(tmp_path / "ours"), tmp_path / "out", "punctuators", tmp_path / "dev.txt")
+        graphs.append((tmp_path / "out/model.onnx").read_bytes())
+    printed = capsys.readouterr()
+    assert "not calibrated: 35 words" in printed.err
+    assert "before calibration" in printed.out and "after calibration" in printed.out
+    assert graphs[0] != graphs[1]

@@ -3,10 +3,13 @@ import torch
 from spacy.cli.train import train
 
 from spacy_punct import ConfigError
+from spacy_punct.model.folder import WEIGHTS
+from spacy_punct.model.store import open_model
+from spacy_punct.model.weights import load_weights
 from spacy_punct.pipeline.punct import Punct
 from spacy_punct.training.checkpoint import read_progress
 
-from ..helpers import ROOT
+from ..helpers import ROOT, run_python
 
 
 class Killed(BaseException):
@@ -24,6 +27,7 @@ def run(corpus, folder, **overrides):
     train(ROOT / "configs/demo.cfg", folder, overrides=settings | overrides)
 
 
+@pytest.mark.slow
 def test_a_killed_run_ends_with_the_same_weights(corpus, tmp_path, monkeypatch):
     run(corpus, tmp_path / "whole")
     finish = Punct.finish_update
@@ -51,3 +55,42 @@ def test_a_damaged_checkpoint_is_named(tmp_path):
     (tmp_path / "checkpoint.pt").write_bytes(b"nonsense")
     with pytest.raises(ConfigError, match="not a checkpoint"):
         read_progress(tmp_path / "checkpoint.pt")
+
+
+@pytest.mark.slow
+def test_a_plain_loop_without_spacy_takes_the_steps_of_spacy_train(corpus, tmp_path):
+    """A passage a step, as spaCy sorts a batch and so draws other windows."""
+    run(corpus, tmp_path, **{"vars.steps": 4, "training.batcher.size": 1})
+    program = """
+import sys
+sys.modules.update(dict.fromkeys(["spacy", "thinc", "srsly", "confection"]))
+from pathlib import Path
+import torch
+from spacy_punct.model.settings import Settings
+from spacy_punct.nn.encoders.configs import BiLSTMConfig
+from spacy_punct.nn.optimizer import StepSettings
+from spacy_punct.training.documents import Corpus
+from spacy_punct.training.export import export_model
+from spacy_punct.training.loop import train
+from spacy_punct.training.passages import Mix
+from spacy_punct.training.schedule import Schedule
+from spacy_punct.training.trainer import Trainer
+from spacy_punct.training.untrained import Resources, build_untrained
+
+corpus, output = map(Path, sys.argv[1:])
+torch.manual_seed(0)
+settings = Settings([".", ",", "?"], BiLSTMConfig(64, 48, 2), 64, 128, 32)
+model = build_untrained(settings, Resources(corpus / "pieces.model", corpus / "counts"))
+trainer = Trainer(*model, "cpu", corpus / "counts", 64)
+mix = Mix(40, {"news-*": 1, "*": 1}, {"news-*": 0.5}, None, 0.12, 0.1, spoken=0.15)
+schedule = Schedule.of(0.003, 4, 100, 0.5)
+step = StepSettings(0, weight_decay=0.03, head_scale=0.7, muon=True)
+list(train(trainer, Corpus.open(corpus / "train"), mix, schedule, batch_size=1, settings=step))
+export_model(trainer.to_folder(), int8=False).write(output)
+"""
+    done = run_python("-c", program, corpus, tmp_path / "plain")
+    assert done.code == 0, done.err
+    plain, driven = (
+        load_weights(open_model(tmp_path / name).files[WEIGHTS]) for name in ("plain", "model-last")
+    )
+    torch.testing.assert_close(plain, driven, atol=1e-4, rtol=0)

@@ -1,0 +1,29 @@
+"""No shipped model falls below a floor on text that was written for these tests."""
+
+import os
+
+import pytest
+
+from spacy_punct import Restorer
+from spacy_punct.training.evaluation import evaluate
+from spacy_punct.training.references import read_references
+
+from ..helpers import ROOT
+
+NEEDS_HUB = pytest.mark.skipif(not os.environ.get("SPACY_PUNCT_TEST_HUB"), reason="downloads")
+
+
+@pytest.mark.parametrize(
+    ("model", "int8", "floors"),
+    [
+        ("fast", False, (0.79, 0.88, 0.9)),
+        ("fast", True, (0.79, 0.88, 0.9)),
+        pytest.param("accurate", True, (0.85, 0.92, 0.93), marks=[pytest.mark.slow, NEEDS_HUB]),
+    ],
+)
+def test_f1(monkeypatch, model, int8, floors):
+    monkeypatch.setattr("spacy_punct.inference.loading.has_fast_int8", lambda: int8)
+    engine = Restorer(model, device="cpu").engine
+    figures = evaluate(engine, read_references(ROOT / "samples/corpus")).predicted
+    found = [figures[name].f for name in ("marks", "boundary", "upper")]
+    assert all(map(float.__ge__, found, floors)), found
