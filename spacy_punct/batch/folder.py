@@ -3,15 +3,18 @@
 import multiprocessing
 import os
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
 from itertools import islice
 
 from ..errors import InputError, PunctError
 from ..inference.restorer import Restorer
+from ..util.atomic import discard_drafts
 from ..util.devices import n_cores
-from .job import Progress
+from .job import Listener
 from .options import FileOptions
 from .plan import Task
 from .single import file_output, write_output
@@ -19,50 +22,80 @@ from .single import file_output, write_output
 # A larger file keeps every core busy by itself.
 _LARGE_BYTES = 2_000_000
 
-Outcome = tuple[Task, InputError | None]
-_worker: tuple[Restorer, FileOptions] | None = None
+Outcome = tuple[Task, PunctError | None]
+
+
+@dataclass(frozen=True)
+class _Runner:
+    restorer: Restorer
+    options: FileOptions
+    is_shared: bool
+
+    def run(self, task: Task, listener: Listener) -> PunctError | None:
+        pieces = self._output(task, listener)
+        try:
+            if task.output is None:
+                sys.stdout.buffer.writelines(pieces)
+            else:
+                write_output(task.output, pieces)
+        except PunctError as error:
+            return error
+        return None
+
+    def _output(self, task: Task, listener: Listener) -> Iterator[bytes]:
+        """Whatever goes wrong with one file names it, and does not stop the others."""
+        try:
+            yield from file_output(
+                self.restorer,
+                task.source,
+                self.options,
+                listener,
+                for_stdout=not task.output,
+                is_shared=self.is_shared,
+            )
+        except PunctError:
+            raise
+        except Exception as error:
+            reason = " ".join(f"{type(error).__name__}: {error}".split()).rstrip(":")
+            raise InputError(f"{task.source}: failed unexpectedly ({reason})") from error
+
+
+_worker: _Runner | None = None
 
 
 def run_tasks(
-    restorer: Restorer, tasks: Sequence[Task], options: FileOptions, on_words: Progress
+    restorer: Restorer,
+    tasks: Sequence[Task],
+    options: FileOptions,
+    listener: Listener,
+    *,
+    is_shared: bool = False,
 ) -> Iterator[Outcome]:
     """Each task as it finishes, with the error that stopped it, if any."""
+    runner = _Runner(restorer, options, is_shared)
     # Forked workers share the loaded model. Elsewhere the cores work on one file at a time.
     can_fork = sys.platform == "linux" and restorer.engine.predictor.survives_fork
     small = {task for task in tasks if task.output and _is_small(task)}
     if not can_fork or n_cores() < 2 or len(small) < 2 * n_cores():
         small = set()
     if small:
-        yield from _run_forked(restorer, [t for t in tasks if t in small], options, on_words)
+        yield from _run_forked(runner, [task for task in tasks if task in small], listener)
     for task in tasks:
         if task not in small:
-            yield task, _run(restorer, task, options, on_words)
+            yield task, runner.run(task, listener)
 
 
 def _is_small(task: Task) -> bool:
-    return task.source.is_file() and task.source.stat().st_size < _LARGE_BYTES
-
-
-def _run(
-    restorer: Restorer, task: Task, options: FileOptions, on_words: Progress
-) -> InputError | None:
-    pieces = file_output(restorer, task.source, options, on_words, for_stdout=not task.output)
     try:
-        if task.output is None:
-            sys.stdout.buffer.writelines(pieces)
-        else:
-            write_output(task.output, pieces)
-    except InputError as error:
-        return error
-    return None
+        return task.source.is_file() and task.source.stat().st_size < _LARGE_BYTES
+    except OSError:
+        return False
 
 
-def _run_forked(
-    restorer: Restorer, tasks: Sequence[Task], options: FileOptions, on_words: Progress
-) -> Iterator[Outcome]:
+def _run_forked(runner: _Runner, tasks: Sequence[Task], listener: Listener) -> Iterator[Outcome]:
     context, waiting = multiprocessing.get_context("fork"), iter(tasks)
-    running: dict[Future[tuple[InputError | None, int]], Task] = {}
-    with ProcessPoolExecutor(n_cores(), context, _start_worker, (restorer, options)) as pool:
+    running: dict[Future[tuple[PunctError | None, int, list[str]]], Task] = {}
+    with ProcessPoolExecutor(n_cores(), context, _start_worker, (runner,)) as pool:
         try:
             while True:
                 for task in islice(waiting, 2 * n_cores() - len(running)):
@@ -70,22 +103,36 @@ def _run_forked(
                 if not running:
                     return
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    error, n_words = future.result()
-                    on_words(n_words)
+                    error, n_words, warnings = future.result()
+                    listener.on_words(n_words)
+                    for warning in warnings:
+                        listener.on_warning(warning)
                     yield running.pop(future), error
         except BrokenProcessPool:
+            names = ", ".join(str(task.source) for task in running.values())
             raise PunctError(
-                "a worker process was killed: run the command again to go on"
+                f"a worker process was killed at one of {names}: run the command again to go on"
             ) from None
 
 
-def _start_worker(restorer: Restorer, options: FileOptions) -> None:
+def _start_worker(runner: _Runner) -> None:
     global _worker
-    _worker = restorer, options
+    _worker = runner
     os.environ["OMP_NUM_THREADS"] = "1"
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
-def _work(task: Task) -> tuple[InputError | None, int]:
+def _exit_with_parent() -> None:
+    """A parent that is killed cannot end its workers."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    discard_drafts()
+    os._exit(1)
+
+
+def _work(task: Task) -> tuple[PunctError | None, int, list[str]]:
     assert _worker is not None
     counts: list[int] = []
-    return _run(_worker[0], task, _worker[1], counts.append), sum(counts)
+    warnings: list[str] = []
+    return _worker.run(task, Listener(counts.append, warnings.append)), sum(counts), warnings

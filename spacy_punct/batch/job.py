@@ -1,23 +1,40 @@
-"""Restore one open file. Plain text is streamed, and other formats are read whole."""
+"""Restore one open file. Plain text and rows of records are streamed, the rest is read whole."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import PurePath
+from typing import NamedTuple
 
-from ..formats.decoding import TextReader
-from ..formats.detect import detect_format, parse
-from ..formats.track import Track
-from ..formats.writers.convert import convert
+from ..errors import InputError
+from ..formats import text as plain
+from ..formats.decoding import TextReader, line_number, moved_down
+from ..formats.detect import SNIFF_CHARS, detect_format, own_options, parse_parts, whole_lines
+from ..formats.limits import check_words
+from ..formats.track import Track, Transcript
+from ..formats.unknown import refuse_structure
+from ..formats.writers.convert import convert_pieces
 from ..inference.engine import BLOCK_CHARS
 from ..inference.restorer import Restorer
 from ..text.result import Result
 from .options import FileOptions
 
-Progress = Callable[[int], object]
+# These show no time, so they can do without a file's.
+_UNTIMED_TARGETS = (None, "text")
+
+
+class Listener(NamedTuple):
+    """Who hears of a job's course."""
+
+    on_words: Callable[[int], object] = lambda n_words: None
+    on_warning: Callable[[str], object] = warnings.warn
 
 
 class FileJob:
-    """Iterating over it yields the output piece by piece. `on_words` hears of the words done."""
+    """Iterating over it yields the output piece by piece.
+
+    With `is_shared`, the options are also those of other files, and need not all apply to this one.
+    """
 
     def __init__(
         self,
@@ -25,22 +42,31 @@ class FileJob:
         reader: TextReader,
         name: str,
         options: FileOptions,
-        on_words: Progress | None = None,
+        listener: Listener | None = None,
+        *,
+        is_shared: bool = False,
     ) -> None:
         self._restorer, self._reader, self._name = restorer, reader, name
-        self._options, self._on_words = options, on_words
-        self._format = options.format or (
-            "text" if options.lines else detect_format(reader.peek(), name, options.field)
-        )
+        self._options, self._listener = options, listener or Listener()
+        self._is_shared = is_shared
+        self._read_options = {
+            "field": options.field,
+            "time_unit": options.time_unit,
+            "lines": options.lines,
+        }
+        self._format = options.format or self._detect()
 
     def __iter__(self) -> Iterator[str]:
         options = self._options
         if self._format != "text" or options.target not in (None, "text"):
-            yield self._restore_whole()
-        elif options.sentences:
-            yield from self._stream_sentences()
+            yield from self._restore_parts()
         else:
-            yield from (part.text for parts in self._texts() for part in parts)
+            own_options(plain.TEXT, self._read_options, self._is_shared)
+            if options.sentences:
+                yield from self._stream_sentences()
+            else:
+                yield from (part.text for parts in self._texts() for part in parts)
+        self._warn(self._reader.warnings)
 
     def encoded(self, *, for_stdout: bool = False) -> Iterator[bytes]:
         """A file in its own format keeps its encoding. All else is UTF-8."""
@@ -53,18 +79,29 @@ class FileJob:
             yield reader.bom + data if keeps and is_first else data
             is_first = False
 
+    def _detect(self) -> str:
+        start, field = self._reader.peek(SNIFF_CHARS), self._options.field
+        format = detect_format(start, self._name, field)
+        if format == "text" and field and not self._is_shared:
+            # The table's reader says which names it found instead.
+            return "csv"
+        if format == "text":
+            refuse_structure(whole_lines(start))
+        return format
+
     def _texts(self) -> Iterator[Iterable[Result]]:
         """Each text of a plain file, in parts."""
+        restorer = self._restorer
         if not self._options.lines:
-            yield self._counted(self._restorer.parts(self._reader))
+            yield self._counted(plain.restore_chunks(restorer.parts, self._reader))
             return
         lines = self._reader.lines(BLOCK_CHARS)
         for is_short, group in groupby(lines, lambda line: isinstance(line, str)):
             if is_short:
-                results = self._restorer.pipe(map(str, group))
+                results = plain.restore_texts(restorer.pipe, map(str, group))
                 yield from ([result] for result in self._counted(results))
             else:
-                yield from (self._counted(self._restorer.parts(line)) for line in group)
+                yield from (self._counted(plain.restore_chunks(restorer.parts, x)) for x in group)
 
     def _stream_sentences(self) -> Iterator[str]:
         gap, has_written = "", False
@@ -75,23 +112,51 @@ class FileJob:
                     gap, has_written = "", True
             gap = "\n" * has_written
 
-    def _restore_whole(self) -> str:
-        options = self._options
-        transcript = parse(self._reader.read(), self._format, options.field)
-        tracks = transcript.tracks
-        if self._format == "text" and options.lines:
-            lines = enumerate(transcript.raw.splitlines(), 1)
-            tracks = [Track.of(line, f"line {number}") for number, line in lines]
+    def _restore_parts(self) -> Iterator[str]:
+        options, n_lines = self._options, 0
+        parts = parse_parts(
+            self._reader,
+            self._format,
+            may_split=options.target in (None, "text"),
+            is_shared=self._is_shared,
+            **self._read_options,
+        )
+        try:
+            for part in parts:
+                is_line_each = not options.sentences and all(t.keeps_layout for t in part.tracks)
+                if n_lines and options.target and not is_line_each:
+                    yield "\n"
+                yield from self._restore_transcript(part)
+                n_lines += line_number(part.raw, len(part.raw)) - 1
+        except InputError as error:
+            raise moved_down(error, n_lines) from None
+
+    def _restore_transcript(self, transcript: Transcript) -> Iterator[str]:
+        options, tracks = self._options, transcript.tracks
+        if options.target is not None:
+            check_words(tracks, options.target)
+        self._warn(transcript.warnings)
+        if problem := transcript.time_problem:
+            if options.target not in _UNTIMED_TARGETS:
+                raise InputError(problem)
+            self._warn([f"its times are not used: {problem}"])
+            for track in tracks:
+                track.timings = []
         results = list(map(Track.unmask, tracks, self._restore(tracks)))
         if options.target is None:
-            return transcript.rewrite(results)
-        return convert(
+            yield transcript.rewrite(results)
+            return
+        yield from convert_pieces(
             tracks,
             results,
             options.target,
             sentence_lines=options.sentences,
             limits=options.limits,
             title=PurePath(self._name).name or "Restored text",
+            transcript=transcript,
+            name=PurePath(self._name).name,
+            encoding=self._reader.encoding,
+            bom=self._reader.bom,
         )
 
     def _restore(self, tracks: Sequence[Track]) -> Iterator[Result]:
@@ -106,6 +171,9 @@ class FileJob:
 
     def _counted(self, results: Iterable[Result]) -> Iterator[Result]:
         for result in results:
-            if self._on_words is not None:
-                self._on_words(len(result.rows))
+            self._listener.on_words(len(result.rows))
             yield result
+
+    def _warn(self, problems: Iterable[str]) -> None:
+        for problem in problems:
+            self._listener.on_warning(f"{self._name}: {problem}" if self._name else problem)

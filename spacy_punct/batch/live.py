@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from ..errors import ConfigError
 from ..formats.decoding import TextReader
-from ..formats.vosk import live_texts
+from ..formats.recognisers.vosk import live_texts
 from ..inference.engine import BLOCK_CHARS
 from ..inference.stream import Stream
 

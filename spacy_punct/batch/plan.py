@@ -1,12 +1,19 @@
 """Decide which files to read, and where each one's output goes."""
 
+import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from stat import S_ISREG
 from typing import NamedTuple
 
 from ..errors import ConfigError, InputError
-from ..formats.detect import EXTENSIONS
+from ..formats.registry import extensions
 from ..formats.writers.convert import TARGETS
+
+# Of the passed-over files that share an extension, no more than this many are named.
+_MAX_NAMED = 20
 
 
 class Task(NamedTuple):
@@ -15,58 +22,103 @@ class Task(NamedTuple):
     output: Path | None
 
 
-def is_folder_output(paths: Sequence[Path], output: Path | None) -> bool:
-    return output is not None and (output.is_dir() or len(paths) > 1 or paths[0].is_dir())
+@dataclass
+class Plan:
+    tasks: list[Task] = field(default_factory=list)
+    # The folder that the outputs go into, if they go into one.
+    folder: Path | None = None
+    # What the input folders hold that is of no known kind.
+    passed_over: list[Path] = field(default_factory=list)
+    # A message for each subfolder that could not be listed.
+    failures: list[str] = field(default_factory=list)
+
+    def describe_passed_over(self) -> Iterator[str]:
+        by_extension = defaultdict(list)
+        for path in self.passed_over:
+            by_extension[path.suffix.lower()].append(str(path))
+        for names in by_extension.values():
+            more = f" and {len(names) - _MAX_NAMED:,} more" if len(names) > _MAX_NAMED else ""
+            yield f"passed over, as of no known kind: {', '.join(names[:_MAX_NAMED])}{more}"
 
 
-def plan_tasks(
+def names_folder(output: str | os.PathLike[str]) -> bool:
+    """A final slash means a folder, also one that is not there yet."""
+    return os.fspath(output).endswith(("/", os.sep)) or Path(output).is_dir()
+
+
+def output_name(name: Path, target: str | None) -> Path:
+    return name.with_suffix(TARGETS[target]) if target else name
+
+
+def make_plan(
     paths: Sequence[Path],
-    output: Path | None,
+    output: str | Path | None,
     target: str | None = None,
     *,
     in_place: bool = False,
-    suffixes: Sequence[str] = tuple(EXTENSIONS),
-) -> list[Task]:
+    suffixes: Sequence[str] | None = None,
+) -> Plan:
     if in_place and (output or target):
         raise ConfigError("--in-place keeps each file's name and format: drop -o and --to")
-    to_folder = is_folder_output(paths, output)
-    if to_folder and output is not None and output.is_file():
-        raise ConfigError(f"{output} is a file, and several inputs need a folder")
+    plan, file = Plan(), Path(output) if output else None
+    if output and (names_folder(output) or len(paths) > 1 or paths[0].is_dir()):
+        plan.folder, file = file, None
+        if file_identity(Path(output)):
+            raise ConfigError(f"{Path(output)} is a file, where a folder is needed for the output")
     tasks: dict[Path, Task] = {}
-    for source, name in (found for path in paths for found in _find(path, output, suffixes)):
-        if in_place or not to_folder or output is None:
-            task = Task(source, source if in_place else output)
-        else:
-            task = Task(source, output / (name.with_suffix(TARGETS[target]) if target else name))
-        tasks.setdefault(source.resolve(), task)
+    for path in paths:
+        for source, name in _find(path, plan, suffixes or extensions()):
+            place = plan.folder / output_name(name, target) if plan.folder else file
+            tasks.setdefault(source.resolve(), Task(source, source if in_place else place))
+    plan.tasks = list(tasks.values())
+    if not in_place:
+        _refuse_overwrites(plan)
+    return plan
+
+
+def file_identity(file: Path | int) -> tuple[int, int] | None:
+    """What two names of one regular file share, or its name and its descriptor."""
+    try:
+        status = os.stat(file)  # noqa: PTH116
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if S_ISREG(status.st_mode) and status.st_ino else None
+
+
+def _refuse_overwrites(plan: Plan) -> None:
+    inputs = {file_identity(task.source) or task.source.resolve() for task in plan.tasks}
     writers: dict[Path, Path] = {}
-    for source, place in tasks.values():
-        if place is None or in_place:
+    for source, place in plan.tasks:
+        if place is None:
             continue
-        if place.resolve() in tasks:
+        if (file_identity(place) or place.resolve()) in inputs:
             raise ConfigError(f"{place} is an input: give --in-place to overwrite inputs")
         if (other := writers.setdefault(place.resolve(), source)) != source:
             raise ConfigError(f"{other} and {source} would both be written to {place}")
-    return list(tasks.values())
 
 
-def _find(path: Path, output: Path | None, suffixes: Sequence[str]) -> Iterator[tuple[Path, Path]]:
+def _find(path: Path, plan: Plan, suffixes: Sequence[str]) -> Iterator[tuple[Path, Path]]:
     """Each file with the name of its output. A folder gives its files of known extensions."""
     if not path.is_dir():
         yield path, Path(path.name)
         return
+    files: list[Path] = []
+    n_failures = len(plan.failures)
+
+    def note_failure(error: OSError) -> None:
+        plan.failures.append(f"{error.filename}: cannot be read ({error.strerror})")
+
     # An output folder inside the input folder holds no inputs.
-    skipped = output.resolve() if output and output.resolve() != path.resolve() else None
-    if skipped is not None and path.resolve().is_relative_to(skipped):
-        skipped = None
-    files = [
-        file
-        for file in sorted(path.rglob("*"))
-        if file.suffix.lower() in suffixes
-        and file.is_file()
-        and not any(part.startswith(".") for part in file.relative_to(path).parts)
-        and not (skipped and file.resolve().is_relative_to(skipped))
-    ]
-    if not files:
-        raise InputError(f"{path}: no file in this folder ends in {', '.join(suffixes)}")
-    yield from ((file, file.relative_to(path)) for file in files)
+    skipped = plan.folder and plan.folder.resolve()
+    for parent, folders, names in os.walk(path, onerror=note_failure):
+        folders[:] = [n for n in folders if n[0] != "." and Path(parent, n).resolve() != skipped]
+        plan.passed_over += filter(os.path.islink, (Path(parent, name) for name in folders))
+        for file in (Path(parent, name) for name in sorted(names) if name[0] != "."):
+            # A file that cannot be looked at becomes a task, whose error then names it.
+            is_special = os.path.exists(file) and not os.path.isfile(file)  # noqa: PTH110, PTH113
+            is_known = (file.suffix or file.name).lower() in suffixes and not is_special
+            (files if is_known else plan.passed_over).append(file)
+    if not files and len(plan.failures) == n_failures:
+        passed = "".join(f"; {line}" for line in plan.describe_passed_over())
+        raise InputError(f"{path}: no file in this folder ends in {', '.join(suffixes)}{passed}")
+    yield from ((file, file.relative_to(path)) for file in sorted(files))

@@ -12,6 +12,7 @@ from . import (
     convert,
     evaluate,
     export,
+    formats,
     init,
     prepare,
     ray,
@@ -30,6 +31,7 @@ app = typer.Typer(
 )
 for command in (
     restore.restore,
+    formats.formats,
     ray.ray,
     init.init,
     prepare.prepare,

@@ -35,7 +35,9 @@ class ProgressBar:
         self._show()
 
     def report(self, message: str) -> None:
-        (print if self._bar is None else self._bar.write)(message, file=sys.stderr)
+        (print if self._bar is None else self._bar.write)(
+            f"spacy-punct: {message}", file=sys.stderr
+        )
 
     def _show(self) -> None:
         delay = _DELAY_SECONDS if sys.stderr.isatty() else _LOG_SECONDS

@@ -1,10 +1,11 @@
 """`spacy-punct ray`"""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from ..errors import ConfigError
 from . import common
@@ -30,7 +31,7 @@ def ray(
     import importlib.util
 
     from ..batch.journal import Journal
-    from ..batch.plan import plan_tasks
+    from ..batch.plan import make_plan
     from ..batch.ray.cluster import NO_RAY, ray_session
     from ..batch.ray.job import JSONL_SUFFIXES, PARQUET_SUFFIXES, check_input, restore_archive
     from ..inference.restorer import Restorer
@@ -38,13 +39,14 @@ def ray(
 
     if not all(map(importlib.util.find_spec, ("ray", "pyarrow"))):
         raise ConfigError(NO_RAY)
+    plan = make_plan(files, f"{output}{os.sep}", suffixes=PARQUET_SUFFIXES + JSONL_SUFFIXES)
     # Loading it here finds a bad model at once, and builds any cache before workers need it.
     journal = Journal(output, Restorer(model, device="cpu", **control).fingerprint() + field)
-    output.mkdir(parents=True, exist_ok=True)
-    tasks = plan_tasks(files, output, suffixes=PARQUET_SUFFIXES + JSONL_SUFFIXES)
-    todo = [task for task in tasks if force or not journal.has(task)]
+    todo = [task for task in plan.tasks if force or not journal.has(task)]
     for task in todo:
         check_input(task.source, field)
+    for problem in (*plan.describe_passed_over(), *plan.failures):
+        print(f"spacy-punct: {problem}", file=sys.stderr)
     is_folder = model not in SHIPPED_NAMES and Path(model).is_dir()
     n_bad = 0
 
@@ -58,10 +60,12 @@ def ray(
             available = int(resources.get("GPU", 0) / gpus if gpus else resources.get("CPU", 0))
             if not available:
                 raise ConfigError(f"Ray has no {'GPU' if gpus else 'CPU'} for a worker")
+            if workers and workers > available:
+                raise ConfigError(f"--workers is {workers}, but Ray has room for only {available}")
             for task in restore_archive(
                 todo,
                 field,
-                n_workers=min(workers or available, available),
+                n_workers=workers or available,
                 gpus_per_worker=gpus,
                 batch_size=batch_size,
                 on_bad_row=report,
@@ -70,5 +74,7 @@ def ray(
                 **control,
             ):
                 journal.add(task)
-    done = f"{len(todo)} restored, {len(tasks) - len(todo)} already done"
+    done = f"{len(todo)} restored, {len(plan.tasks) - len(todo)} already done"
     print(f"{done}, {n_bad} bad rows passed through", file=sys.stderr)
+    if plan.failures:
+        raise Exit(1)

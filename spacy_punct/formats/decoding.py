@@ -1,4 +1,4 @@
-"""Bytes as text, in the encodings that editors and Windows save."""
+"""A stream of bytes as text, and errors that name a line of it."""
 
 import codecs
 import re
@@ -7,23 +7,36 @@ from io import BufferedIOBase
 
 from ..errors import InputError
 
-# Files other than plain text are read whole, up to this size.
 MAX_WHOLE_BYTES = 200_000_000
+FORCE_TEXT = "To punctuate every word of the file regardless, give --from text"
 _READ_BYTES = 1 << 16
-_BOMS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_CONTROLS = re.compile(r"[\x01-\x08\x0e-\x19]")
-_UTF8_SEQUENCE = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
+# What transcripts and subtitles are saved in. Each further candidate is one more wrong guess.
+_ENCODINGS = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be cp1250
+cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 iso8859-2 iso8859-5 iso8859-7 koi8-r koi8-u
+cp866 mac-roman mac-cyrillic cp932 euc-jp gb18030 big5 cp949""".split()
+# A few accents in English fit many code pages, so below chardet's own threshold we take this one.
+_USUAL_CODE_PAGE = "cp1252"
+# Text that every encoding above but UTF-16 and UTF-32 reads alike.
+_PLAIN = re.compile(rb"[\t-\r\x1a\x1b -~]*")
+# Python's codecs drop a byte order mark, and a file is to be written back with the one that it had.
+_BOMS = {
+    "utf-8": {codecs.BOM_UTF8: "utf-8"},
+    "utf-16": {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"},
+    "utf-32": {codecs.BOM_UTF32_LE: "utf-32-le", codecs.BOM_UTF32_BE: "utf-32-be"},
+}
 _LINE_END = re.compile(r"\r\n?|\n")
+# Some programs write CR CR LF.
+_LINE = re.compile(r"([^\r\n]*)(?:\r{0,2}\n|\r|\Z)")
 
 
 def line_number(text: str, offset: int) -> int:
-    return len(_LINE_END.findall(text, 0, offset)) + 1
+    n_feeds, n_returns, n_both = (text.count(end, 0, offset) for end in ("\n", "\r", "\r\n"))
+    return n_feeds + n_returns - n_both + 1
+
+
+def find_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line's offset, and its text without the line break."""
+    return ((match.start(), match[1]) for match in _LINE.finditer(text))
 
 
 def error_at(text: str, offset: int, problem: str) -> InputError:
@@ -35,20 +48,26 @@ def moved_down(error: InputError, n_lines: int) -> InputError:
     return InputError(re.sub(r"^line (\d+)", lambda m: f"line {int(m[1]) + n_lines}", str(error)))
 
 
+def codec_name(encoding: str) -> str:
+    try:
+        "".encode(encoding)
+    except (LookupError, ValueError):
+        raise InputError(f"unknown encoding '{encoding}'") from None
+    return codecs.lookup(encoding).name.removesuffix("-sig")
+
+
 class TextReader:
     """Yields a stream's text as it arrives. `encoding` and `bom` say how to write it back."""
 
-    def __init__(self, stream: BufferedIOBase, encoding: str | None = None) -> None:
-        try:
-            "".encode(encoding or "utf-8")
-        except LookupError:
-            raise InputError(f"unknown encoding '{encoding}'") from None
-        self._stream = stream
+    def __init__(
+        self, stream: BufferedIOBase, encoding: str | None = None, errors: str = "strict"
+    ) -> None:
+        self._stream, self._errors = stream, errors
         self._ahead: list[str] = []
-        self._chunks = self._decode()
-        self._n_bytes = self._n_lines = 0
-        self._is_guess = encoding is None
-        self.encoding, self.bom = encoding or "utf-8", b""
+        self._chunks = self._decode(encoding and codec_name(encoding))
+        self._n_bytes = 0
+        self.encoding, self.bom = "utf-8", b""
+        self.warnings: list[str] = []
 
     def __iter__(self) -> Iterator[str]:
         while self._ahead:
@@ -57,20 +76,21 @@ class TextReader:
 
     def peek(self, n_chars: int = 4096) -> str:
         """At least this much of the start, if there is as much, without consuming it."""
-        while sum(map(len, self._ahead)) < n_chars and (chunk := next(self._chunks, None)):
+        length = sum(map(len, self._ahead))
+        while length < n_chars and (chunk := next(self._chunks, None)):
             self._ahead.append(chunk)
+            length += len(chunk)
         return "".join(self._ahead)
 
     def read(self) -> str:
         chunks = []
-        is_file = self._stream.seekable()
-        if is_file:
-            place = self._stream.tell()
-            self._check_size(self._stream.seek(0, 2))
-            self._stream.seek(place)
         for chunk in self:
             chunks.append(chunk)
-            self._check_size(self._n_bytes)
+            if self._n_bytes > MAX_WHOLE_BYTES:
+                raise InputError(
+                    f"over {MAX_WHOLE_BYTES // 10**6} MB, the limit for a file that is read whole: "
+                    "split it"
+                )
         return "".join(chunks)
 
     def lines(self, max_chars: int) -> Iterator[str | Iterator[str]]:
@@ -105,70 +125,63 @@ class TextReader:
             yield text[start:], False
         yield held, False
 
-    @staticmethod
-    def _check_size(n_bytes: int) -> None:
-        if n_bytes > MAX_WHOLE_BYTES:
-            raise InputError(
-                f"over {MAX_WHOLE_BYTES // 10**6} MB, the limit for a file that is read whole: "
-                "split it"
-            )
-
-    def _decode(self) -> Iterator[str]:
-        data = self._stream.read1(_READ_BYTES)
-        if data and data[0] in (0, 0xEF, 0xFE, 0xFF) and len(data) < 4:
-            data += self._stream.read(4 - len(data))
-        self._sniff(data)
-        data = data[len(self.bom) :] or self._stream.read1(_READ_BYTES)
-        decoder = codecs.getincrementaldecoder(self.encoding)()
+    def _decode(self, encoding: str | None) -> Iterator[str]:
+        decoder, n_lines = None, 0
         while True:
+            data = self._stream.read1(_READ_BYTES)
+            is_last = not data
+            if decoder is None and (encoding or not _PLAIN.fullmatch(data)):
+                data = self._complete(data)
+                if encoding := encoding or self._detect(data):
+                    data = self._begin(encoding, data)
+                    decoder = codecs.getincrementaldecoder(self.encoding)(self._errors)
             self._n_bytes += len(data)
             try:
-                text = decoder.decode(data, final=not data)
+                text = decoder.decode(data, is_last) if decoder else data.decode("ascii")
             except UnicodeError as error:
-                data = decoder.getstate()[0] + data
-                text = self._fall_back(data, getattr(error, "start", 0))
-                decoder = codecs.getincrementaldecoder(self.encoding)()
-            _refuse_binary(text)
-            self._is_guess = self._is_guess and text.isascii()
-            self._n_lines += text.count("\n")
+                line = n_lines + data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+                raise InputError(
+                    f"line {line}: not valid {self.encoding}. "
+                    "Save the file as UTF-8, or give --encoding"
+                ) from None
+            if "\0" in text:
+                raise InputError("this is a binary file, not text. If it is text, give --encoding")
+            n_lines += text.count("\n")
             if text:
                 yield text
-            if not data:
+            if is_last:
                 return
-            data = self._stream.read1(_READ_BYTES)
 
-    def _sniff(self, data: bytes) -> None:
-        if not self._is_guess:
-            if codecs.lookup(self.encoding).name not in ("utf-8", "utf-8-sig", "utf-16", "utf-32"):
-                return
-            self.encoding = self.encoding.lower().removesuffix("-sig").removesuffix("_sig")
-        for bom, encoding in _BOMS:
-            if data.startswith(bom):
-                self.encoding, self.bom, self._is_guess = encoding, bom, False
-                return
-        # Latin text in UTF-16 has a zero in every other byte.
-        even, odd = data[::2].count(0), data[1::2].count(0)
-        if max(even, odd) > len(data) / 3 and min(even, odd) <= len(data) / 50:
-            self.encoding, self._is_guess = "utf-16-be" if even > odd else "utf-16-le", False
+    def _complete(self, data: bytes) -> bytes:
+        """Read on to the end of a character. Only a live stream gives less than a full sample."""
+        while len(data) <= _READ_BYTES and (self._stream.seekable() or not data[-1:].isascii()):
+            if not (more := self._stream.read1(_READ_BYTES)):
+                break
+            data += more
+        return data
 
-    def _fall_back(self, data: bytes, place: int) -> str:
-        """Text that is not UTF-8, and has shown no sign of being so, is Windows-1252."""
-        if not self.encoding.startswith(("utf-16", "utf-32")):
-            _refuse_binary(data.decode("latin-1"))
-        if self._is_guess and not _UTF8_SEQUENCE.search(data):
-            try:
-                text = data.decode("cp1252")
-            except UnicodeError:
-                pass
-            else:
-                self.encoding = "cp1252"
-                return text
-        line = self._n_lines + data.count(b"\n", 0, place) + 1
-        raise InputError(
-            f"line {line}: not valid {self.encoding}. Save the file as UTF-8, or give --encoding"
-        )
+    def _detect(self, data: bytes) -> str | None:
+        """The encoding, or None while the text is ASCII."""
+        import chardet
 
+        # With a limit below its length, a sample may end inside a character.
+        limit = len(data) - 1 if len(data) > _READ_BYTES else len(data)
+        found = chardet.detect(data, max_bytes=limit, include_encodings=_ENCODINGS)
+        if found["encoding"] is None:
+            raise InputError("this is a binary file, not text. If it is text, give --encoding")
+        encoding = codec_name(found["encoding"])
+        if found["confidence"] < chardet.MINIMUM_THRESHOLD and encoding != _USUAL_CODE_PAGE:
+            if not data.decode(errors="ignore").isascii():
+                # Partly UTF-8: decoding it as such names the line that is not.
+                return "utf-8"
+            self.warnings.append("read as Windows-1252. If that is wrong, give --encoding")
+            return _USUAL_CODE_PAGE
+        return None if data.isascii() and encoding == "ascii" else encoding
 
-def _refuse_binary(text: str) -> None:
-    if "\0" in text or len(_CONTROLS.findall(text)) > 2 + len(text) / 100:
-        raise InputError("this is a binary file, not text")
+    def _begin(self, encoding: str, data: bytes) -> bytes:
+        """Note the encoding, and take its byte order mark off the data."""
+        self.encoding = "utf-8" if encoding == "ascii" else encoding
+        for bom, exact in _BOMS.get(encoding[:6], {}).items():
+            if data.startswith(bom) and not self._n_bytes:
+                self.encoding, self.bom = exact, bom
+        return data[len(self.bom) :]

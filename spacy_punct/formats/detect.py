@@ -1,75 +1,86 @@
-"""Tell a file's format from its content and its extension, and parse it."""
+"""Tell a file's format from its content and its extension, and read it in that format."""
 
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import PurePath
+from typing import Any
 
 from ..errors import ConfigError
-from .aws import is_aws, read_aws
-from .ctm import CTM_LINE, read_ctm
-from .cues import TIMING_LINE
+from .any_json import find_layout, is_row_of_records
+from .base import Format
+from .captions.xml_source import root_name
 from .json_source import parse_records
-from .jsonl import read_jsonl
-from .subtitles import read_srt, read_vtt
-from .table import read_table
-from .track import Patch, Track, Transcript
-from .vosk import is_vosk, read_vosk
-from .whisper import is_whisper, read_whisper
+from .limits import last_line_end, peek_block, read_whole
+from .records.spreadsheet import has_column
+from .registry import ANY_JSON, JSON_EXTENSIONS, check_name, formats
+from .track import Transcript
 
-# "json" stands for whichever of the four JSON layouts the file has.
-FORMATS = ("text", "srt", "vtt", "ctm", "json", "vosk", "whisper", "aws", "jsonl", "csv", "tsv")
-EXTENSIONS = {
-    ".txt": "text",
-    ".srt": "srt",
-    ".vtt": "vtt",
-    ".ctm": "ctm",
-    ".json": "json",
-    ".jsonl": "json",
-    ".ndjson": "json",
-    ".csv": "csv",
-    ".tsv": "tsv",
-}
-_JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*(?:"(?:[^"\\\n]|\\.)*"\s*:|\})')
+# How much of a file's start its format is told from.
+SNIFF_CHARS = 16_384
+_JSON_START = re.compile(r'\s*+(?:\[\s*+)?\{\s*+(?:"(?:[^"\\\n]|\\.)*+"\s*+:|\})')
 
 
 def detect_format(start: str, name: str = "", field: str | None = None) -> str:
-    """The format of a file that begins with `start`. Its content counts for more than its name."""
-    by_name = EXTENSIONS.get(PurePath(name).suffix.lower(), "text")
-    lines = [line for line in start[:8192].splitlines() if line.strip()]
-    if start.lstrip().startswith("WEBVTT"):
-        return "vtt"
-    if _JSON_START.match(start):
-        return "json"
-    if by_name != "text":
-        return by_name
-    if field:
+    """The name of the format of a file that begins with `start`.
+
+    A signature in its content counts most, then its extension, then what its content looks like.
+    """
+    start, extension = whole_lines(start), PurePath(name).suffix.lower()
+    known = formats().values()
+    if signed := next((f for f in known if f.has_signature and f.sniff(start)), None):
+        return signed.name
+    if _JSON_START.match(start) or extension in JSON_EXTENSIONS:
+        return ANY_JSON
+    named = [f.name for f in known if extension in f.extensions and f.name != "text"]
+    # XML that no format has claimed is none of theirs, whatever it is called.
+    if named and not root_name(start):
+        return named[0]
+    if field and has_column(start, field):
         return "csv"
-    if any(TIMING_LINE.match(line) for line in lines[:3]):
-        return "srt"
-    rows = [line for line in lines[:-1] or lines if not line.startswith(";;")][:20]
-    is_ctm = rows and all(CTM_LINE.match(row) for row in rows) and _has_decimals(rows)
-    return "ctm" if is_ctm else "text"
+    return next((f.name for f in known if not f.has_signature and f.sniff(start)), "text")
 
 
-def _has_decimals(rows: list[str]) -> bool:
-    """Two numbers side by side also occur in speech, but hardly two with decimals."""
-    return any(all("." in field for field in row.split()[2:4]) for row in rows)
+def whole_lines(start: str) -> str:
+    """The part of a file's start to judge it by."""
+    if len(start) < SNIFF_CHARS:
+        return start
+    return start[: last_line_end(start[:SNIFF_CHARS]) or SNIFF_CHARS]
 
 
-def parse(raw: str, format: str, field: str | None = None) -> Transcript:
-    if format not in FORMATS:
-        raise ConfigError(f"unknown format '{format}': give one of {', '.join(FORMATS)}")
-    if format == "text":
-        return Transcript(raw, [Track.of(raw)], lambda done: [Patch(0, len(raw), done[0].text)])
-    if format in ("csv", "tsv"):
-        return read_table(raw, field, delimiter="," if format == "csv" else "\t")
-    if reader := {"srt": read_srt, "vtt": read_vtt, "ctm": read_ctm}.get(format):
-        return reader(raw)
+def parse(
+    raw: str, format: str, field: str | None = None, *, is_shared: bool = False, **options: Any
+) -> Transcript:
+    """Read a whole file. An option that its format does not take is refused, unless the options
+    are shared with files of other formats."""
+    check_name(format)
+    options["field"] = field
+    if format != ANY_JSON:
+        return formats()[format].read(raw, **own_options(formats()[format], options, is_shared))
     records = parse_records(raw)
-    guess = format == "json" and not field
-    if format == "aws" or (guess and is_aws(records)):
-        return read_aws(raw, records)
-    if format == "whisper" or (guess and is_whisper(raw, records)):
-        return read_whisper(raw, records)
-    if format == "vosk" or (guess and is_vosk(raw, records)):
-        return read_vosk(raw, records)
-    return read_jsonl(raw, records, field)
+    layout = find_layout(formats().values(), raw, records, field, is_shared=is_shared)
+    return layout.read_records(raw, records, **own_options(layout, options, is_shared))
+
+
+def parse_parts(
+    chunks: Iterable[str], format: str, *, may_split: bool, is_shared: bool = False, **options: Any
+) -> Iterator[Transcript]:
+    """Read a file within the limits on memory: in parts if it is a row of records, else whole."""
+    if may_split and format == ANY_JSON:
+        start, chunks = peek_block(chunks)
+        if start and is_row_of_records(formats().values(), start, options.get("field")):
+            format = "jsonl"
+    found = formats()["jsonl" if format == ANY_JSON else format]
+    if may_split and format != ANY_JSON and found.split:
+        yield from found.split(chunks, **own_options(found, options, is_shared))
+    else:
+        yield parse(read_whole(chunks, found.separators), format, is_shared=is_shared, **options)
+
+
+def own_options(format: Format, options: dict[str, Any], is_shared: bool) -> dict[str, Any]:
+    """The options that were given and that the format takes."""
+    given = {name: value for name, value in options.items() if value}
+    for name in () if is_shared else given.keys() - format.options:
+        fix = ": to restore it line by line regardless, give --from text" if name == "lines" else ""
+        flag = name.replace("_", "-")
+        raise ConfigError(f"--{flag} has no effect on the format '{format.name}'{fix}")
+    return {name: value for name, value in given.items() if name in format.options}

@@ -5,16 +5,16 @@ import json.decoder
 import json.scanner
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from ..errors import InputError
-from .decoding import error_at
-from .track import Patch
+from .decoding import FORCE_TEXT, error_at
+from .slots import Slot
 
 MAX_DEPTH = 100
 _SPACE = re.compile(r"[\s\ufeff]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|[\0-\x1f]")
 
 
 class Located(str):
@@ -26,10 +26,11 @@ class Located(str):
 
 
 class JsonObject(dict[str, Any]):
-    """An object that starts at `start` in the file."""
+    """An object, at `start:end` in the file."""
 
-    __slots__ = ("start",)
+    __slots__ = ("end", "start")
     start: int
+    end: int
 
 
 class _Decoder(json.JSONDecoder):
@@ -57,7 +58,7 @@ class _Decoder(json.JSONDecoder):
             value, end = parse(place, *args)
             self._depth -= 1
             if isinstance(value, JsonObject):
-                value.start = place[1] - 1
+                value.start, value.end = place[1] - 1, end
             return value, end
 
         return parse_nested
@@ -76,14 +77,33 @@ def parse_values(raw: str) -> list[Any]:
 
 
 def parse_records(raw: str) -> list[JsonObject]:
-    """Objects that follow one another, or that one list holds."""
+    """Objects that follow one another, or that one list holds. A null among them is left out."""
     values = parse_values(raw)
     if len(values) == 1 and isinstance(values[0], list):
         values = values[0]
+    place = 0
     for number, value in enumerate(values, 1):
-        if not isinstance(value, JsonObject):
-            raise InputError(f"JSON value {number} is not an object")
-    return values
+        if isinstance(value, JsonObject):
+            place = value.end
+        elif value is not None:
+            place = _SPACE.match(raw, place).end()  # type: ignore[union-attr]
+            raise error_at(raw, place, f"JSON value {number} is not an object. {FORCE_TEXT}")
+    return [value for value in values if value is not None]
+
+
+def find(value: Any, *path: str | int) -> Any:
+    """What is at a path of keys and list indices, or None."""
+    for step in path:
+        if isinstance(step, str):
+            value = value.get(step) if isinstance(value, dict) else None
+        else:
+            value = value[step] if isinstance(value, list) and step < len(value) else None
+    return value
+
+
+def first_of(parent: JsonObject, *keys: str) -> Any:
+    """The first value under these keys that is not null."""
+    return next((parent[key] for key in keys if parent.get(key) is not None), None)
 
 
 def objects(raw: str, parent: JsonObject, key: str) -> list[JsonObject]:
@@ -104,13 +124,14 @@ def string(raw: str, parent: JsonObject, *keys: str) -> Located:
     return value
 
 
-def time(raw: str, parent: JsonObject, key: str) -> float | None:
-    value = parent.get(key)
+def time(raw: str, parent: JsonObject, *path: str | int) -> float | None:
+    """A number, which may be written as a string."""
+    value = find(parent, *path)
     try:
-        seconds = math.nan if value in (None, "") else float(value)
+        number = math.nan if value in (None, "") else float(value)
     except (TypeError, ValueError):
-        raise error_at(raw, parent.start, f'"{key}" is not a time in seconds') from None
-    return seconds if math.isfinite(seconds) else None
+        raise error_at(raw, parent.start, f'"{path[0]}" is not a time') from None
+    return None if math.isnan(number) else number
 
 
 def label(value: object) -> str | None:
@@ -120,8 +141,21 @@ def label(value: object) -> str | None:
     return str(value) if isinstance(value, str) and value else None
 
 
-def replace_string(raw: str, old: Located, new: str) -> Iterator[Patch]:
-    """Write a changed string, escaped in the way that the old one was."""
-    if new != old:
-        escaped = raw[old.start : old.end].isascii() or bool(_SURROGATE.search(new))
-        yield Patch(old.start, old.end, json.dumps(new, ensure_ascii=escaped))
+def slot(value: Located) -> Slot:
+    return Slot(value.start, value.end, value, encode_string)
+
+
+def slots(values: Iterable[object]) -> list[Slot]:
+    """Those of the values that are strings."""
+    return [slot(value) for value in values if isinstance(value, Located)]
+
+
+def encode_string(old: str, new: str) -> str:
+    """Write a changed string, with each character spelled as it was in the literal `old`."""
+    is_escaped = old.isascii() or bool(_SURROGATE.search(new))
+    spellings = {json.loads(f'"{text}"', strict=False): text for text in set(_ESCAPE.findall(old))}
+    if not spellings:
+        return json.dumps(new, ensure_ascii=is_escaped)
+    for char in set(new) - spellings.keys():
+        spellings[char] = json.dumps(char, ensure_ascii=is_escaped)[1:-1]
+    return '"' + new.translate(str.maketrans(spellings)) + '"'

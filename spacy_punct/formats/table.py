@@ -6,14 +6,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..text.result import Result
 from .decoding import error_at
-from .track import Patch, Track, Transcript
 
 _DELIMITERS = ",;\t|"
 # The header may follow a title of up to this many rows.
 _MAX_TITLE_ROWS = 30
-_QUOTED = r' *"((?:[^"]++|"")*+)" *'
+_QUOTED = r' *+"((?:[^"]++|"")*+)" *+'
+_UNCLOSED = re.compile(r' *+"(?:[^"]++|"")*+\Z')
+_MAX_TSV_CELL_CHARS = 200_000
 
 
 class Cell(NamedTuple):
@@ -30,16 +30,33 @@ class Table(NamedTuple):
     n_columns: int
     # The rows below the header that are not empty.
     rows: list[list[Cell]]
+    header: Sequence[str] = ()
+
+
+def _find_cells(raw: str, delimiter: str) -> Iterator[re.Match[str]]:
+    """Each cell's text if it is quoted, and the delimiter or line break after it."""
+    edge = re.escape(delimiter)
+    # Many TSV files use no quoting, and there a stray quotation mark must not swallow rows.
+    guard = r'(?! *+"(?=[^"\t]*+\t)[^"\r\n]*+[\r\n])' if delimiter == "\t" else ""
+    return re.finditer(rf"(?:{guard}{_QUOTED}|[^{edge}\r\n]*+)({edge}|[\r\n]++|\Z)", raw)
+
+
+def last_row_end(start: str, delimiter: str) -> int:
+    """Where the last row ends that is whole in this start of a table."""
+    end = 0
+    for match in _find_cells(start, delimiter):
+        is_stray = delimiter == "\t" and len(start) - match.start() > _MAX_TSV_CELL_CHARS
+        if match[1] is None and not is_stray and _UNCLOSED.match(start, match.start()):
+            break
+        if match[2] != delimiter and match.end() < len(start):
+            end = match.end()
+    return end
 
 
 def split_rows(raw: str, delimiter: str) -> Iterator[list[Cell]]:
     """The rows that are not empty."""
-    edge = re.escape(delimiter)
-    # Many TSV files use no quoting, and there a stray quotation mark must not swallow rows.
-    guard = r'(?! *"(?=[^"\t]*+\t)[^"\r\n]*+[\r\n])' if delimiter == "\t" else ""
-    pattern = re.compile(rf"(?:{guard}{_QUOTED}|[^{edge}\r\n]*)({edge}|\r*\n|\r|\Z)")
     row: list[Cell] = []
-    for match in pattern.finditer(raw):
+    for match in _find_cells(raw, delimiter):
         start, end = match.start(), match.start(2)
         if match[1] is not None:
             row.append(Cell(match[1].replace('""', '"'), *match.span(1), True))
@@ -53,7 +70,9 @@ def split_rows(raw: str, delimiter: str) -> Iterator[list[Cell]]:
             row = []
 
 
-def parse_table(raw: str, names: Sequence[str], *, delimiter: str = ",") -> Table:
+def parse_table(
+    raw: str, names: Sequence[str], *, delimiter: str = ",", max_rows: int | None = None
+) -> Table:
     """Find the header that has these names. `delimiter` is the one to expect."""
     headers: list[list[str]] = []
     candidates = []
@@ -73,35 +92,11 @@ def parse_table(raw: str, names: Sequence[str], *, delimiter: str = ",") -> Tabl
         found = ", ".join(name[:30] for name in max(headers or [[]], key=len)[:20])
         raise InputError(f"no header row with {' and '.join(map(repr, names))}; found: {found}")
     n_columns, number, delimiter, columns = max(candidates, key=lambda found: found[1])
-    rows = list(islice(split_rows(raw, delimiter), 1 - number, None))
-    return Table(delimiter, [column or 0 for column in columns], n_columns, rows)
-
-
-def read_table(raw: str, field: str | None, *, delimiter: str) -> Transcript:
-    """Each cell of the column is its own text."""
-    if not raw.strip():
-        return Transcript(raw)
-    try:
-        table = parse_table(raw, [field or "text"], delimiter=delimiter)
-    except InputError as error:
-        if field or str(error).startswith("line"):
-            raise
-        raise InputError(f"{error}. Name the text column with --field") from None
-    cells = []
-    for row in table.rows:
-        if problem := surplus(table, row):
-            raise error_at(raw, row[0].start, problem)
-        cells += row[table.columns[0] :][:1]
-
-    def patches(results: Sequence[Result]) -> Iterator[Patch]:
-        for cell, result in zip(cells, results, strict=True):
-            text = result.text.replace('"', '""') if cell.is_quoted else result.text
-            if not cell.is_quoted and table.delimiter in text:
-                text = '"' + text.replace('"', '""') + '"'
-            yield Patch(cell.start, cell.end, text)
-
-    tracks = [Track.of(cell.value, f"row {n}") for n, cell in enumerate(cells, 1)]
-    return Transcript(raw, tracks, patches)
+    header, *rows = islice(
+        split_rows(raw, delimiter), -number, None if max_rows is None else 1 - number + max_rows
+    )
+    names = [cell.value.strip() for cell in header]
+    return Table(delimiter, [column or 0 for column in columns], n_columns, rows, names)
 
 
 def surplus(table: Table, row: list[Cell]) -> str | None:

@@ -10,12 +10,16 @@ import numpy as np
 from ..text import chars
 from ..text.result import Result
 from ..text.timing import Span, Timing
-from ..util.arrays import ranges
 
 # A recogniser's token for something that is not speech, such as [noise] or <unk>.
 NON_SPEECH = re.compile(r"\s*(?:\[.*\]|<.*>|\(.*\)|\{.*\})\s*")
 # Stands in for what must stay as it is. It is no letter, so the model does not see it.
-_MASK = "░"
+MASK = "░"
+# Sound descriptions, also those that run over two lines.
+_SOUND = re.compile(r"\[[^\[\]\n]*(?:\]|$)|^[^\[\]\n]*\]|\([^()\n]{1,40}\)", re.MULTILINE)
+_NOTE = re.compile("[♩-♬🎵🎶]")
+# No recording lasts this many seconds.
+_MAX_TIME = 10_000_000
 
 
 class Turn(NamedTuple):
@@ -33,8 +37,10 @@ class Track:
         self.timings: list[Timing] = []
         self.turns = [Turn(0, None)]
         self.length = 0
+        # The first time that was left out because it cannot be right.
+        self.absurd_time: float | None = None
         self._parts: list[str] = []
-        self._masked: list[Span] = []
+        self._masked: list[tuple[int, int, int]] = []
 
     @classmethod
     def of(cls, text: str, name: str | None = None) -> "Track":
@@ -46,21 +52,18 @@ class Track:
     def text(self) -> str:
         return "".join(self._parts)
 
-    def add(self, text: str, *, is_speech: bool = True) -> Span:
+    def add(self, text: str, non_speech: Iterable[tuple[int, int]] = ()) -> Span:
+        """Add text, of which the spans in `non_speech` are to stay as they are."""
         span = Span(self.length, self.length + len(text))
         self._parts.append(text)
         self.length = span.end
-        if not is_speech:
-            for chunk in re.finditer(r"\S+", text):
-                self._masked.append(Span(span.start + chunk.start(), span.start + chunk.end()))
+        for start, end in non_speech:
+            self.mask(span.start + start, span.start + end)
         return span
 
-    def add_annotated(self, text: str) -> Span:
-        """Add speech in which what stands in square brackets is not speech."""
-        start = self.length
-        for number, part in enumerate(re.split(r"(\[[^\[\]]*\])", text)):
-            self.add(part, is_speech=number % 2 == 0)
-        return Span(start, self.length)
+    def mask(self, start: int, end: int, stand_in: str = MASK) -> None:
+        """Show the model `stand_in` for each character of a span, which then stays as it is."""
+        self._masked.append((start, end, ord(stand_in)))
 
     def add_word(
         self, word: str, start: float | None, end: float | None, *, joins: bool = False
@@ -68,13 +71,17 @@ class Track:
         """Add a recogniser's word. One that `joins` continues the word before it."""
         if self.length and not joins:
             self.add(" ")
-        span = self.add(word, is_speech=not NON_SPEECH.fullmatch(word))
+        span = self.add(word, [(0, len(word))] if NON_SPEECH.fullmatch(word) else ())
         self.time(span, start, end, is_exact=True)
         return span
 
     def time(self, span: Span, start: float | None, end: float | None, *, is_exact: bool) -> None:
-        if start is not None and end is not None and span.end > span.start:
-            self.timings.append(Timing(span, start, max(start, end), is_exact))
+        if start is None or end is None or span.end <= span.start:
+            return
+        if abs(start) < _MAX_TIME and abs(end) < _MAX_TIME:
+            self.timings.append(Timing(span, max(start, 0.0), max(start, end, 0.0), is_exact))
+        elif self.absurd_time is None:
+            self.absurd_time = end if abs(start) < _MAX_TIME else start
 
     def set_speaker(self, speaker: str | None) -> None:
         """A speaker other than the last ends the sentence. None keeps the last."""
@@ -93,20 +100,37 @@ class Track:
         if not self._masked:
             return self.text
         codes = chars.encode(self.text).copy()
-        codes[self._masked_places()] = ord(_MASK)
+        is_space = (chars.classify(codes) & chars.SPACE) > 0
+        for start, end, stand_in in self._masked:
+            codes[start:end][~is_space[start:end]] = stand_in
         return chars.decode(codes)
 
     def unmask(self, result: Result) -> Result:
-        if not self._masked:
-            return result
-        source, places = self.text, self._masked_places()
-        codes = chars.encode(result.text).copy()
-        codes[result.offsets[places]] = chars.encode(source)[places]
-        return replace(result, source=source, text=chars.decode(codes))
+        return unmask(result, self.text) if self._masked else result
 
-    def _masked_places(self) -> np.ndarray:
-        starts, ends = np.array(self._masked).T
-        return ranges(starts, ends - starts)
+
+def unmask(result: Result, source: str) -> Result:
+    """The result for `source`, from that for a copy of it in which some characters were masked."""
+    if source == result.source:
+        return result
+    original, offsets = chars.encode(source), result.offsets
+    places = np.flatnonzero(original != chars.encode(result.source))
+    places = places[offsets[places + 1] > offsets[places]]
+    codes = chars.encode(result.text).copy()
+    codes[offsets[places]] = original[places]
+    return replace(result, source=source, text=chars.decode(codes))
+
+
+def find_non_speech(text: str) -> list[tuple[int, int]]:
+    """The sounds and the lyrics of a cue or segment."""
+    spans = [match.span() for match in _SOUND.finditer(text)]
+    notes = [match.start() for match in _NOTE.finditer(text)]
+    spans += [(first, last + 1) for first, last in zip(notes[::2], notes[1::2], strict=False)]
+    if len(notes) % 2:
+        # The song goes on in the next cue, or began in an earlier one.
+        opens = len(notes) > 1 or any(map(str.isalnum, text[notes[-1] :]))
+        spans.append((notes[-1], len(text)) if opens else (0, notes[-1] + 1))
+    return spans
 
 
 class Patch(NamedTuple):
@@ -124,10 +148,23 @@ class Transcript:
     raw: str
     tracks: list[Track] = field(default_factory=list)
     patches: Callable[[Sequence[Result]], Iterable[Patch]] = lambda results: ()
+    # What the user should hear of, such as a cue that was skipped.
+    warnings: list[str] = field(default_factory=list)
+    # Why the file's times cannot be trusted, if they cannot.
+    time_problem: str | None = None
+
+    def __post_init__(self) -> None:
+        for track in self.tracks:
+            if track.absurd_time is not None and self.time_problem is None:
+                self.time_problem = f"{track.absurd_time:g} seconds is no time in a recording"
 
     def rewrite(self, results: Sequence[Result]) -> str:
-        parts, done = [], 0
-        for start, end, text in sorted(self.patches(results)):
-            parts += [self.raw[done:start], text]
-            done = end
-        return "".join([*parts, self.raw[done:]])
+        return apply_patches(self.raw, self.patches(results))
+
+
+def apply_patches(text: str, patches: Iterable[Patch]) -> str:
+    parts, done = [], 0
+    for start, end, new in sorted(patches):
+        parts += [text[done:start], new]
+        done = end
+    return "".join([*parts, text[done:]])

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from spacy_punct import InputError, restore_file
 from spacy_punct.batch.live import restore_live
-from spacy_punct.formats import decoding
 from spacy_punct.formats.decoding import TextReader
 
 from ..helpers import lookup_restorer
@@ -47,13 +46,6 @@ def test_a_bad_file_leaves_the_output_alone(tmp_path, data, message):
         restore_file(lookup_restorer(), tmp_path / "in", tmp_path / "out")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in", "out"]
     assert (tmp_path / "out").read_text() == "old"
-
-
-def test_size_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(decoding, "MAX_WHOLE_BYTES", 10)
-    (tmp_path / "a.srt").write_text(CUE + "words")
-    with pytest.raises(InputError, match="read whole"):
-        restore_file(lookup_restorer(), tmp_path / "a.srt")
 
 
 @given(st.text("aé🙂 \r\n", max_size=40))

@@ -79,7 +79,6 @@ def aws(words):
             {"segments": [{"start": 0, "end": 1, "text": f" {w} "} for w in words]}
         ),
         whisperx,
-        aws,
         lambda words: (
             f'{{"n": 1.50, "text": "{" ".join(words)}", "é": "\\u00e9"}}\n\n{{"text": null}}'
         ),

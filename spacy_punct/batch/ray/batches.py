@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,9 @@ LINE_COLUMN = "line"
 class RestoreBatch:
     """Restores one column of a batch in Ray's "numpy", "pandas" or "pyarrow" format.
 
-    A value that is not text passes through, and `error_column` says why. The other options are
-    those of `Restorer`.
+    A value that is not text passes through, and `error_column` says why. If the batch has a column
+    of that name, it is kept, and the new one's name ends in `_2`. The other options are those of
+    `Restorer`.
     """
 
     def __init__(
@@ -30,6 +32,8 @@ class RestoreBatch:
         error_column: str | None = ERROR_COLUMN,
         **options: Any,
     ) -> None:
+        if isinstance(model, Restorer) and options:
+            raise ConfigError(f"{', '.join(options)} would have no effect: give it to the Restorer")
         self._restorer = model if isinstance(model, Restorer) else Restorer(model, **options)
         self._column, self._error_column = column, error_column
         self._output_column = output_column or column
@@ -43,9 +47,9 @@ class RestoreBatch:
             raise ConfigError(f"no column '{self._column}': the columns are {', '.join(names)}")
         source = batch[self._column]
         values, errors = self._restore(source.to_pylist() if is_table else list(source))
-        added = {self._output_column: values} | (
-            {self._error_column: errors} if self._error_column else {}
-        )
+        added = {self._output_column: values}
+        if self._error_column:
+            added[_free_name(self._error_column, {*names, *added})] = errors
         if is_table:
             for name, column in added.items():
                 kind = source.type if column is values else pyarrow.string()
@@ -93,8 +97,16 @@ class RestoreLines:
 
 def with_column(table: Any, name: str, column: Any) -> Any:
     if name in table.column_names:
-        return table.set_column(table.column_names.index(name), name, column)
+        place = table.column_names.index(name)
+        # The old field has the column's metadata, and says whether it may be null.
+        field = table.field(place) if table.field(place).type == column.type else name
+        return table.set_column(place, field, column)
     return table.append_column(name, column)
+
+
+def _free_name(name: str, taken: set[str]) -> str:
+    names = chain([name], (f"{name}_{number}" for number in count(2)))
+    return next(candidate for candidate in names if candidate not in taken)
 
 
 def _as_text(value: object) -> str:

@@ -1,8 +1,9 @@
 """Restore a column of files with Ray Data, and write each file again with its rows in order."""
 
+import json
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
@@ -11,11 +12,12 @@ from ...errors import InputError
 from ...inference.restorer import Restorer
 from ...util.atomic import atomic_path
 from ..plan import Task
-from .batches import ERROR_COLUMN, LINE_COLUMN, RestoreBatch, RestoreLines
+from .batches import LINE_COLUMN, RestoreBatch, RestoreLines
 
 PARQUET_SUFFIXES, JSONL_SUFFIXES = (".parquet", ".pq"), (".jsonl", ".ndjson", ".json")
 _FILE = "file"
 _BLOCK_BYTES = 50_000
+_CHECKED_BYTES = 1_000_000
 
 
 def restore_archive(
@@ -61,17 +63,31 @@ def check_input(path: Path, column: str) -> None:
     """Refuse, before Ray starts, a file that no worker could read."""
     if not _is_parquet(path):
         with path.open("rb") as file:
-            if b"\0" in file.read(4096):
-                raise InputError(f"{path}: not JSON Lines in UTF-8")
+            start = file.read(_CHECKED_BYTES)
+        if b"\0" in start:
+            raise InputError(f"{path}: not JSON Lines in UTF-8")
+        records = list(_records(start.splitlines()))
+        if start.strip() and not records and (b"\n" in start or len(start) < _CHECKED_BYTES):
+            raise InputError(f"{path}: not JSON Lines, as no line is a JSON object")
+        if records and not any(column in record for record in records):
+            names = ", ".join(list(records[0])[:20])
+            raise InputError(f"{path}: no field '{column}': name one of {names}")
         return
     import pyarrow.parquet
 
     try:
-        names = pyarrow.parquet.read_schema(path).names
+        schema = pyarrow.parquet.read_schema(path)
     except pyarrow.ArrowException as error:
         raise InputError(f"{path}: not a Parquet file, or a damaged one") from error
-    if column not in names:
-        raise InputError(f"{path}: no column '{column}': name one of {', '.join(names)}")
+    if column not in schema.names:
+        raise InputError(f"{path}: no column '{column}': name one of {', '.join(schema.names)}")
+
+
+def _records(lines: Sequence[bytes]) -> Iterator[dict[str, Any]]:
+    for line in lines:
+        with suppress(ValueError, RecursionError):
+            if isinstance(record := json.loads(line, strict=False), dict):
+                yield record
 
 
 def _is_parquet(path: Path) -> bool:
@@ -117,14 +133,16 @@ def _write(task: Task, tables: Iterator[Any], on_bad_row: Callable[[str], object
     is_parquet, n_rows, writer = _is_parquet(task.source), 0, None
     with atomic_path(task.output) as draft, draft.open("wb") as file, ExitStack() as stack:
         for table in tables:
-            for row, error in enumerate(table[ERROR_COLUMN].to_pylist(), n_rows + 1):
+            # The errors are the last column, whatever the file's own columns are called.
+            last = table.num_columns - 1
+            for row, error in enumerate(table.column(last).to_pylist(), n_rows + 1):
                 if error:
                     on_bad_row(f"{task.source}: {'row' if is_parquet else 'line'} {row}: {error}")
             n_rows += len(table)
             if not is_parquet:
                 file.writelines(table[LINE_COLUMN].to_pylist())
                 continue
-            table = table.drop_columns(ERROR_COLUMN)
+            table = table.remove_column(last)
             writer = writer or stack.enter_context(
                 pyarrow.parquet.ParquetWriter(file, table.schema)
             )

@@ -4,40 +4,46 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
-from ..errors import InputError
-from .decoding import moved_down
-from .json_source import JsonObject, objects, parse_records, string, time
-from .json_track import JsonTrack
-from .track import Transcript
+from ...errors import InputError
+from ..builder import TranscriptBuilder
+from ..decoding import moved_down
+from ..json_layout import Keys, Records, json_layout
+from ..json_source import JsonObject, Located, find, objects, parse_records, string
+from ..track import Transcript
 
-_OWN_KEYS = {"result", "partial", "alternatives"}
+_WORD, _TEXT = Keys(("word",)), Keys(("text",))
 # No result of a live recogniser comes near this size.
 _MAX_LIVE_CHARS = 1_000_000
 _STRING_OR_BRACE = re.compile(r'"(?:[^"\\]|\\.)*+("?)|[{}]', re.DOTALL)
 _LIST_SYNTAX = re.compile(r"\A(\s*)[\[,]")
 
 
-def is_vosk(raw: str, records: list[JsonObject]) -> bool:
-    if any(_OWN_KEYS & set(record) for record in records):
-        return all((_OWN_KEYS | {"text"}) & set(record) for record in records)
+def _matches(raw: str, records: Records) -> bool:
+    if any(map(_has_own_keys, records)):
+        return all(_has_own_keys(record) or _is_bare(record) for record in records)
     # Without word times, only its indentation tells Vosk's output from JSON Lines.
     is_indented = bool(re.match(r"\s*\{[ \t]*[\r\n]", raw))
     return is_indented and all(set(record) == {"text"} for record in records)
 
 
-def read_vosk(raw: str, records: list[JsonObject]) -> Transcript:
+def _has_own_keys(record: JsonObject) -> bool:
+    """Other JSON has these keys too, with other values."""
+    other_text = record.get("partial", find(record, "alternatives", 0, "text"))
+    has_words = find(record, "result", 0, "word") is not None
+    return has_words or ("text" not in record and isinstance(other_text, Located))
+
+
+def _is_bare(record: JsonObject) -> bool:
+    return bool(record) and record.keys() <= {"text", "result", "spk", "spk_frames"}
+
+
+def _read(raw: str, records: Records) -> Transcript:
     """Final results are restored, with context across them. Partial ones stay as they are."""
-    track = JsonTrack(raw)
+    builder = TranscriptBuilder(raw)
     for final in _finals(raw, records):
-        start, words = track.length, objects(raw, final, "result")
-        for word in words:
-            times = (time(raw, word, key) for key in ("start", "end"))
-            track.add_string(string(raw, word, "word"), *times)
-        if words:
-            track.add_repeat([final.get("text")], start, track.length)
-        elif "text" in final or "result" not in final:
-            track.add_string(string(raw, final, "text"), None, None)
-    return Transcript(raw, [track], track.patches)
+        texts = [_TEXT.read(raw, final)] if "text" in final or "result" not in final else []
+        builder.add_segments(texts, _WORD.read_all(raw, objects(raw, final, "result")))
+    return builder.build()
 
 
 def live_texts(chunks: Iterable[str]) -> Iterator[str]:
@@ -84,3 +90,6 @@ def _object_end(text: str) -> int:
         if token[0] == "}" and depth <= 0:
             return token.end()
     return 0
+
+
+VOSK = json_layout("vosk", "Vosk", _matches, _read, is_strict=False)

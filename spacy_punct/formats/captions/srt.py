@@ -1,0 +1,152 @@
+"""SRT, WebVTT and SBV: a line of times, then lines of text."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from ...errors import InputError
+from ..base import Format, first_lines
+from ..decoding import FORCE_TEXT, error_at, find_lines
+from ..slots import Slot
+from ..times import CLOCK, seconds
+from ..track import Transcript
+from .cues import read_cues
+from .lines import Cue, LineReader
+
+_ARROW_TIMES = re.compile(rf"\s*+({CLOCK})\s*+-->\s*+({CLOCK})(?!\S)")
+_SBV_TIMES = re.compile(r"\s*+(\d+:\d\d:\d\d\.\d+),(\d+:\d\d:\d\d\.\d+)\s*+$")
+# A line that was meant as a cue's times, whether or not it can be read.
+_NEAR_TIMES = re.compile(
+    r"\s*+(?:-?\d[^\s:]*+:\S+?\s*-->|\d+:\d+\S*\s*[-–—=>→]+\s*\d+:\d+[:.,]\d|\d+:\d\d:\d\d\.\d+,)"
+)
+_CUT_TIMES = re.compile(r"\s*+\d[\d:.,]*+\s*+(?:-+>?\s*+[\d:.,]*+\s*+)?")
+_VTT_BLOCK = re.compile(r"NOTE(?!\S)|(?:STYLE|REGION)\s*$")
+_MAX_TIMES_CHARS = 100
+_MAX_WARNINGS = 10
+
+
+class _Scanner:
+    """Cues are found by their times, so stray or missing blank lines do no harm."""
+
+    def __init__(self, raw: str, times: re.Pattern[str], is_vtt: bool) -> None:
+        self._raw, self._times, self._is_vtt = raw, times, is_vtt
+        self.blocks: list[tuple[float, float, list[Slot]]] = []
+        self.warnings: list[str] = []
+        self._is_numbered = False
+        # Whether the last line of text could be the number or name of the next cue.
+        self._could_be_name = False
+        self._times_length = 0
+
+    def scan(self) -> None:
+        after_gap, is_skipping, last_line = True, False, ""
+        last_start = max(map(self._raw.rstrip().rfind, "\r\n")) + 1
+        for start, line in find_lines(self._raw):
+            if not line.strip():
+                is_skipping = False
+                self._could_be_name = self._could_be_name and _is_number(last_line)
+            elif start == last_start and self._is_cut_off(line, after_gap):
+                self._drop_name()
+                self._warn(start, "the file breaks off before this cue's text")
+            elif times := self._times.match(line):
+                self._is_numbered |= not self.blocks and _is_number(last_line)
+                self._drop_name()
+                self.blocks.append((seconds(times[1]), seconds(times[2]), []))
+                is_skipping, self._times_length = False, len(times[0].strip())
+            elif not is_skipping and self._is_broken(line, after_gap):
+                problem = f"cannot read the cue's times in {line[:60]!r}"
+                if not self._is_vtt:
+                    raise error_at(self._raw, start, problem)
+                # WebVTT's specification skips such a cue.
+                self._drop_name()
+                self._warn(start, f"{problem}, so it is left as it is")
+                is_skipping = True
+            elif is_skipping or (self._is_vtt and after_gap and _VTT_BLOCK.match(line)):
+                is_skipping, self._could_be_name = True, False
+            elif self.blocks:
+                self.blocks[-1][2].append(Slot.at(start, line))
+                self._could_be_name = self._is_name(line, after_gap)
+            after_gap = not line.strip()
+            last_line = last_line if after_gap else line
+
+    def _is_name(self, line: str, after_gap: bool) -> bool:
+        if self._is_vtt:
+            return after_gap
+        is_next = line.strip() == str(len(self.blocks) + 1)
+        return _is_number(line) and self._is_numbered and (after_gap or is_next)
+
+    def _is_broken(self, line: str, after_gap: bool) -> bool:
+        is_in_place = self._is_vtt and (after_gap or self._could_be_name) and "-->" in line
+        is_note = self._is_vtt and _VTT_BLOCK.match(line)
+        return not is_note and (is_in_place or bool(_NEAR_TIMES.match(line[:_MAX_TIMES_CHARS])))
+
+    def _is_cut_off(self, line: str, after_gap: bool) -> bool:
+        """Whether the file's last line is a part of a cue's number or times."""
+        if not self.blocks or not _CUT_TIMES.fullmatch(line):
+            return False
+        if self._times.match(line):
+            return len(line.strip()) < self._times_length
+        is_next = self._is_numbered and line.strip() == str(len(self.blocks) + 1)
+        follows_cue = after_gap and bool(self.blocks[-1][2])
+        return self._could_be_name or "-->" in line or (follows_cue and (":" in line or is_next))
+
+    def _drop_name(self) -> None:
+        if self._could_be_name:
+            self.blocks[-1][2].pop()
+        self._could_be_name = False
+
+    def _warn(self, offset: int, problem: str) -> None:
+        if len(self.warnings) < _MAX_WARNINGS:
+            self.warnings.append(str(error_at(self._raw, offset, problem)))
+        elif len(self.warnings) == _MAX_WARNINGS:
+            self.warnings.append("more cues are left as they are")
+
+
+def _is_number(line: str) -> bool:
+    return line.strip(" \t\ufeff").isdecimal()
+
+
+def _read(times: re.Pattern[str], example: str, raw: str, is_vtt: bool = False) -> Transcript:
+    scanner, reader = _Scanner(raw, times, is_vtt), LineReader()
+    scanner.scan()
+    if not scanner.blocks and raw.strip() and not (is_vtt and _is_vtt(raw)):
+        raise InputError(f"line 1: no cue with times such as {example}. {FORCE_TEXT}")
+    cues = [Cue(start, end, reader.read(*lines)) for start, end, lines in scanner.blocks]
+    return read_cues(raw, cues, scanner.warnings)
+
+
+def _is_vtt(start: str) -> bool:
+    return start.lstrip().startswith("WEBVTT")
+
+
+def _starts_with(times: re.Pattern[str], n_lines: int) -> Callable[[str], bool]:
+    """Times that speech follows on their line are not a cue's."""
+
+    def sniff(start: str) -> bool:
+        found = (match for line in first_lines(start, n_lines) if (match := times.match(line)))
+        return any(all(":" in rest for rest in m.string[m.end() :].split()) for m in found)
+
+    return sniff
+
+
+VTT = Format(
+    name="vtt",
+    description="WebVTT subtitles",
+    extensions=(".vtt",),
+    sniff=_is_vtt,
+    read=partial(_read, _ARROW_TIMES, "00:01.000 --> 00:02.500", is_vtt=True),
+)
+SRT = Format(
+    name="srt",
+    description="SubRip subtitles",
+    extensions=(".srt",),
+    sniff=_starts_with(_ARROW_TIMES, 5),
+    has_signature=False,
+    read=partial(_read, _ARROW_TIMES, "00:00:01,000 --> 00:00:02,500"),
+)
+SBV = Format(
+    name="sbv",
+    description="YouTube's SBV, and SubViewer",
+    extensions=(".sbv",),
+    sniff=_starts_with(_SBV_TIMES, 20),
+    read=partial(_read, _SBV_TIMES, "0:00:01.000,0:00:02.500"),
+)

@@ -1,0 +1,1 @@
+"""Files in which each record is a text of its own: tables and JSON Lines."""

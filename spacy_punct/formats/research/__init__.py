@@ -1,0 +1,1 @@
+"""The files of speech research: CTM, STM, Kaldi and Praat."""
