@@ -9,6 +9,7 @@ from ..errors import PunctError
 from . import (
     assemble,
     augment,
+    classify,
     convert,
     evaluate,
     export,
@@ -41,6 +42,7 @@ for command in (
     convert.convert,
     rewrite.rewrite,
     report.report,
+    classify.classify,
     assemble.assemble,
 ):
     app.command()(command)

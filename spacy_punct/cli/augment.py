@@ -1,62 +1,65 @@
 """`spacy-punct augment`"""
 
-import random
-import sys
-from collections.abc import Iterator
-from io import BufferedIOBase
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from ..errors import ConfigError
-from . import common
+from . import tables
+
+if TYPE_CHECKING:
+    from ..text.aeda import Aeda
 
 
 def augment(
     file: Annotated[
-        Path | None, Argument(help="A .spacy file, or a text a line. Standard input if not given.")
+        Path | None,
+        Argument(help="A table, a .spacy file, or a text a line. Standard input if not given."),
     ] = None,
-    output: Annotated[Path | None, Option("--output", "-o", help="The file to write.")] = None,
+    output: tables.Output = None,
     ratio: Annotated[float, Option(help="At most about this many marks a word.")] = 0.3,
     marks: Annotated[str, Option(help="The marks to insert.")] = ".,!?;:",
     level: Annotated[float, Option(help="The share of texts to augment.")] = 1.0,
     copies: Annotated[int, Option(help="Augmented copies of each text.")] = 1,
     keep_original: Annotated[bool, Option(help="Also write each text as it is.")] = True,
-    seed: int = 0,
+    seed: Annotated[int, Option(help="Which random marks.")] = 0,
     lang: Annotated[str, Option(help="The language of a .spacy file.")] = "en",
+    text: tables.Text = None,
+    encoding: tables.Encoding = None,
 ) -> None:
-    """Insert random punctuation (AEDA). In a line of label, tab and text, only the text changes."""
-    from ..batch.single import write_output
-    from ..formats.decoding import TextReader
+    """Insert random punctuation (AEDA). In a CSV, TSV or JSON Lines file, only the text changes."""
     from ..text.aeda import Aeda
+    from ..textcat.copies import augment_file
 
     settings = Aeda(ratio, "".join(marks.split()), level, copies, keep_original)
-    if file and output and file.resolve() == output.resolve():
-        raise ConfigError(f"{output} is the input: choose another output")
-
-    def augment_lines(text: str) -> Iterator[str]:
-        rng = random.Random(seed)
-        for line in filter(str.strip, text.splitlines()):
-            label, tab, words = line.rpartition("\t")
-            yield from (label + tab + variant for variant in settings.variants(words, rng))
-
-    if file and file.suffix.lower() == ".spacy":
-        from ..textcat.docbins import augment_docs, write_docs
-
-        docs = augment_docs(file, settings, seed, lang)
-        if output and output.suffix.lower() == ".spacy":
-            write_docs(output, docs)
+    path = tables.output_path(output, file) if output else None
+    with tables.claimed(path, [file] if file else []) if path else nullcontext():
+        if file and _is_docbin(file):
+            if text or encoding:
+                raise ConfigError("--text and --encoding have no effect on a .spacy file")
+            _augment_docbin(file, path, settings, seed, lang)
             return
-        lines: Iterator[str] = (doc.text for doc in docs)
-    elif output and output.suffix.lower() == ".spacy":
-        raise ConfigError("a .spacy output needs a .spacy input: run 'spacy-punct convert' first")
-    elif file:
-        lines = augment_lines(common.read_text(file))
+        if path and _is_docbin(path):
+            raise ConfigError("a .spacy output needs a .spacy input: run 'spacy-punct convert'")
+        if lang != "en":
+            raise ConfigError("--lang has an effect only on a .spacy file")
+        with tables.opened(file, encoding) as source:
+            columns = tables.text_columns(text) if text else None
+            pieces, is_table = augment_file(source.text, source.name, columns, settings, seed)
+        tables.write_text(path, pieces, bom=is_table and source.needs_bom)
+
+
+def _is_docbin(path: Path) -> bool:
+    return path.suffix.lower() == ".spacy"
+
+
+def _augment_docbin(file: Path, path: Path | None, settings: "Aeda", seed: int, lang: str) -> None:
+    from ..textcat.docbins import augment_docs, write_docs
+
+    docs = augment_docs(file, settings, seed, lang)
+    if path and _is_docbin(path):
+        write_docs(path, docs)
     else:
-        lines = augment_lines(TextReader(cast(BufferedIOBase, sys.stdin.buffer)).read())
-    pieces = (f"{line}\n".encode() for line in lines)
-    if output:
-        write_output(output, pieces)
-    else:
-        sys.stdout.buffer.writelines(pieces)
+        tables.write_text(path, (f"{doc.text}\n" for doc in docs))

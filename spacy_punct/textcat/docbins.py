@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import spacy
+import srsly
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from ..errors import InputError, ModelError
+from ..errors import ConfigError, InputError, ModelError
 from ..formats.labelled import Row
 from ..text.aeda import Aeda
 from ..text.labels import bare_words
@@ -23,9 +24,13 @@ def read_docs(path: Path, vocab: Vocab) -> Iterator[Doc]:
     return (doc for docs in read_docbins(path) for doc in docs.get_docs(vocab))
 
 
-def read_docbins(path: Path) -> Iterator[DocBin]:
+def find_docbins(path: Path) -> list[Path]:
     """A .spacy file, or those in a folder."""
-    files = sorted(path.rglob("*.spacy")) if path.is_dir() else [path]
+    return sorted(path.rglob("*.spacy")) if path.is_dir() else [path]
+
+
+def read_docbins(path: Path) -> Iterator[DocBin]:
+    files = find_docbins(path)
     if not files or not files[0].is_file():
         raise InputError(f"{path}: no .spacy file there. 'spacy-punct convert' makes one")
     for file in files:
@@ -37,7 +42,12 @@ def read_docbins(path: Path) -> Iterator[DocBin]:
 
 
 def write_docs(path: Path, docs: Iterable[Doc]) -> int:
-    container = DocBin(store_user_data=True, docs=docs)
+    container = DocBin()
+    for doc in docs:
+        container.add(doc)
+        # Even empty user data takes spaCy a millisecond a text to write, and to read again.
+        container.user_data.append(srsly.msgpack_dumps(doc.user_data) if doc.user_data else None)
+    container.store_user_data = any(container.user_data)
     write_bytes(path, container.to_bytes())
     return len(container)
 
@@ -49,8 +59,15 @@ def load_pipeline(name: str) -> Language:
         raise ModelError(f"'{name}' is not a spaCy pipeline's folder or package") from error
 
 
+def _blank(lang: str) -> Language:
+    try:
+        return spacy.blank(lang)
+    except ImportError as error:
+        raise ConfigError(f"spaCy cannot load the language '{lang}': check --lang") from error
+
+
 def rows_to_docs(rows: Iterable[Row], labels: Sequence[str], lang: str) -> Iterator[Doc]:
-    tokenizer = spacy.blank(lang).tokenizer
+    tokenizer = _blank(lang).tokenizer
     for row in rows:
         doc = tokenizer(row.text)
         doc.cats = {label: float(label in row.labels) for label in labels}
@@ -58,7 +75,7 @@ def rows_to_docs(rows: Iterable[Row], labels: Sequence[str], lang: str) -> Itera
 
 
 def augment_docs(path: Path, settings: Aeda, seed: int, lang: str) -> Iterator[Doc]:
-    nlp, rng = spacy.blank(lang), random.Random(seed)
+    nlp, rng = _blank(lang), random.Random(seed)
     for doc in read_docs(path, nlp.vocab):
         for is_augmented in settings.plan(rng):
             yield augment_example(nlp, Example(doc, doc), settings, rng).y if is_augmented else doc
@@ -66,7 +83,7 @@ def augment_docs(path: Path, settings: Aeda, seed: int, lang: str) -> Iterator[D
 
 def rewrite_docs(path: Path, model: str, device: str, lang: str, *, strip: bool) -> Iterator[Doc]:
     """Cats are kept. So are entities and spans, unless the texts are stripped."""
-    nlp = spacy.blank(lang)
+    nlp = _blank(lang)
     nlp.add_pipe("punct", config={"model": {"name": model}, "device": device})
     nlp.add_pipe("punct_rewriter")
 

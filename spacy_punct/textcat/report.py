@@ -10,14 +10,16 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from spacy.language import Language
-from spacy.pipeline import MultiLabel_TextCategorizer, TextCategorizer
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..errors import ConfigError, InputError
+from ..errors import InputError
 from ..util.atomic import write_bytes
+from ..util.owned import claim, record
+from .labelling import find_classifier
 from .scorer import decisions, score_cats
 
+_FILES = ("report.md", "report.json", "confusion.png")
 _HEADLINES = {
     "Weighted F1": "cats_weighted_f",
     "Macro F1": "cats_macro_f",
@@ -27,17 +29,15 @@ _HEADLINES = {
 
 def write_report(nlp: Language, references: Sequence[Doc], folder: Path) -> str:
     """Write report.md, report.json and confusion.png, and return the first."""
-    classifier = next((p for _, p in nlp.pipeline if isinstance(p, TextCategorizer)), None)
-    if classifier is None:
-        raise ConfigError("this pipeline has no textcat or textcat_multilabel component")
-    labels, is_multi = list(classifier.labels), isinstance(classifier, MultiLabel_TextCategorizer)
+    claim(folder, _FILES)
+    labels, threshold = find_classifier(nlp)
+    is_multi = threshold is not None
     present = {label for doc in references for label, value in doc.cats.items() if value}
     if unknown := sorted(present - set(labels)) or not present:
         problem = f"the classifier has no label {unknown}" if present else "the data has no labels"
         raise InputError(problem)
     predictions = nlp.pipe(doc.text for doc in references)
     examples = list(map(Example, predictions, references))
-    threshold = classifier.cfg["threshold"] if is_multi else None
     scores = score_cats(examples, labels=labels, multi_label=is_multi, threshold=threshold)
     truth, guess = decisions(examples, labels, threshold)
     confusion = truth.T.astype(int) @ guess.astype(int)
@@ -58,9 +58,11 @@ def write_report(nlp: Language, references: Sequence[Doc], folder: Path) -> str:
     text = "\n".join([*lines, "\n![Confusion matrix](confusion.png)\n"])
     summary = {key: scores[key] for key in _HEADLINES.values()}
     summary |= {"classes": classes, "confusion": confusion.tolist()}
-    write_bytes(folder / "report.md", text.encode())
-    write_bytes(folder / "report.json", json.dumps(summary, indent=2).encode())
-    write_bytes(folder / "confusion.png", _draw(confusion, truth.sum(axis=0), labels))
+    picture = _draw(confusion, truth.sum(axis=0), labels)
+    contents = (text.encode(), json.dumps(summary, indent=2).encode(), picture)
+    for name, data in zip(_FILES, contents, strict=True):
+        write_bytes(folder / name, data)
+        record(folder, [name])
     return text
 
 
