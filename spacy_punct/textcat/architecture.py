@@ -1,4 +1,4 @@
-"""TextCNN as an architecture for spaCy's `textcat` and `textcat_multilabel` factories."""
+"""The plain TextCNN as an architecture for spaCy's `textcat` and `textcat_multilabel` factories."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -37,7 +37,8 @@ def make_textcnn(
         max_words=max_words,
         device=check_device(device),
     )
-    attrs = {"multi_label": not exclusive_classes}
+    # spaCy sets `dropout_rate` to `training.dropout`: the share of words that training hides.
+    attrs = {"multi_label": not exclusive_classes, "dropout_rate": 0.0}
     return Model("textcnn", _forward, init=_init, dims={"nO": nO}, shims=[shim], attrs=attrs)
 
 
@@ -48,5 +49,7 @@ def _init(model: Model, X: list[Doc] | None = None, Y: Floats2d | None = None) -
 
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Floats2d, Callable[..., Any]]:
-    scores, backprop = model.shims[0](docs, is_train)
+    shim: Any = model.shims[0]
+    shim.word_dropout = model.attrs["dropout_rate"]
+    scores, backprop = shim(docs, is_train)
     return model.ops.asarray2f(scores), lambda gradient: backprop(model.ops.to_numpy(gradient))

@@ -24,6 +24,7 @@ _POS, _DEP, _HEAD, _SENT_START, _IOB = map(
     _ATTRS.index, ("POS", "DEP", "HEAD", "SENT_START", "ENT_IOB")
 )
 _ATTR_IDS = [IDS[name] for name in _ATTRS]
+_LAYOUT_IDS = [IDS[name] for name in ("ORTH", "SPACY", "IDX", "LENGTH")]
 _OUTSIDE = 2
 
 
@@ -50,33 +51,43 @@ def make_aeda_augmenter(
 def augment_example(nlp: Language, example: Example, settings: Aeda, rng: random.Random) -> Example:
     reference, predicted = example.reference, example.predicted
     text = reference.text
-    is_same_text = predicted.text == text
+    is_same_text = np.array_equal(_layout(predicted), _layout(reference)) or predicted.text == text
     barred = _barred_offsets(reference) | (_barred_offsets(predicted) if is_same_text else set())
     marks = settings.draw(text, rng, barred)
     new = _insert(reference, marks)
     return Example(_insert(predicted, marks) if is_same_text else nlp.make_doc(new.text), new)
 
 
+def _layout(doc: Doc) -> np.ndarray:
+    """Each token's text, space, offset and length. Making Token objects would be much slower."""
+    return np.asarray(doc.to_array(_LAYOUT_IDS)).reshape(-1, len(_LAYOUT_IDS))
+
+
 def _barred_offsets(doc: Doc) -> set[int]:
     """The offsets inside an entity, a span or a token that holds white space."""
     spans = [*doc.ents, *(span for group in doc.spans.values() for span in group)]
     edges = [(span.start_char, span.end_char) for span in spans if len(span)]
-    edges += [(t.idx, t.idx + len(t)) for t in doc if len(t) > 1 and t.text.split() != [t.text]]
+    strings = doc.vocab.strings
+    edges += [(i, i + n) for key, _, i, n in _layout(doc).tolist() if _is_spaced(strings[key])]
     return {offset for start, end in edges for offset in range(start + 1, end)}
+
+
+def _is_spaced(text: str) -> bool:
+    return text.split() != [text]
 
 
 def _insert(doc: Doc, marks: dict[int, str]) -> Doc:
     """A copy of the Doc with each mark as a token, before the token at its offset."""
     words: list[str] = []
     spaces, old_rows, mark_rows = [], [], []
-    for token in doc:
-        if token.idx in marks:
+    for key, space, offset, _ in _layout(doc).tolist():
+        if offset in marks:
             mark_rows.append(len(words))
-            words.append(marks[token.idx])
+            words.append(marks[offset])
             spaces.append(True)
         old_rows.append(len(words))
-        words.append(token.text)
-        spaces.append(bool(token.whitespace_))
+        words.append(doc.vocab.strings[key])
+        spaces.append(bool(space))
     new = Doc(doc.vocab, words=words, spaces=spaces)
     if words:
         _copy_token_attributes(doc, new, np.array(old_rows), np.array(mark_rows, dtype=np.int64))

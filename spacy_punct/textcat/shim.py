@@ -4,26 +4,26 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import srsly
 import torch
 from numpy.typing import NDArray
 from spacy.tokens import Doc
-from thinc.api import Optimizer, Shim
+from thinc.api import Optimizer, Shim, to_numpy
 
-from ..errors import ConfigError, ModelError
+from ..errors import ConfigError
 from ..model.weights import dump_weights, load_weights
 from ..nn.optimizer import MixedPrecisionOptimizer
 from ..nn.textcnn import TextCNN
-from ..pipeline.devices import spacy_device
+from ..pipeline.devices import loaded_device, spacy_device
 from ..pipeline.optimizer import step_settings
 from ..util.devices import resolve_device
+from .storage import dump_message, load_message
 
 FORMAT_VERSION = 1
 
 
 class TextCNNShim(Shim):
     """A word gets its row when training first meets it, because spaCy shows `initialize` only
-    100 examples. It starts from its vector if the pipeline has vectors of the same width."""
+    100 examples. It starts from its vector if the pipeline has vectors, cut to the width."""
 
     def __init__(
         self, shape: dict[str, Any], *, exclusive: bool, lower: bool, max_words: int, device: str
@@ -31,6 +31,7 @@ class TextCNNShim(Shim):
         super().__init__(None)
         self._shape, self._exclusive, self._max_words = shape, exclusive, max_words
         self._attribute, self._device = "LOWER" if lower else "ORTH", device
+        self.word_dropout = 0.0
         self._rows: dict[int, int] = {}
         self._stepper: MixedPrecisionOptimizer | None = None
 
@@ -56,6 +57,8 @@ class TextCNNShim(Shim):
         ids = torch.tensor(
             [self._rows.get(key, 0) for text in keys for key in text], dtype=torch.long
         )
+        if is_train and self.word_dropout:
+            ids *= torch.rand(len(ids)) >= self.word_dropout
         lengths = torch.tensor(list(map(len, keys)), dtype=torch.long)
         with torch.set_grad_enabled(is_train):
             logits = self._model.train(is_train)(ids.to(stepper.device), lengths.to(stepper.device))
@@ -69,28 +72,31 @@ class TextCNNShim(Shim):
         return scores.detach().cpu().numpy(), backprop
 
     def finish_update(self, optimizer: Optimizer) -> None:
-        if self._stepper is not None:
+        if self._stepper is None:
+            return
+        if isinstance(optimizer, Optimizer):
             self._stepper.step(step_settings(optimizer, self._stepper.n_steps))
+        else:
+            # `nlp.rehearse` passes a stand-in for the optimizer, which has only these settings.
+            self._stepper.extra_step(optimizer.learn_rate, (optimizer.b1, optimizer.b2))
 
     def to_device(self, device_type: str, device_id: int) -> None:
         self._device = f"cuda:{device_id}" if device_type == "gpu" else "cpu"
         self.from_bytes(self.to_bytes())
 
     def to_bytes(self) -> bytes:
-        message: dict[str, Any] = {"format": FORMAT_VERSION}
+        message: dict[str, Any] = {}
         if self._model is not None:
             weights = {k: v.cpu().numpy() for k, v in self._model.state_dict().items()}
             weights["embed.weight"] = weights["embed.weight"][: len(self._rows) + 1]
             words = np.array(list(self._rows), dtype="<u8").tobytes()
             message |= {"words": words, "weights": dump_weights(weights)}
-        data: bytes = srsly.msgpack_dumps(message)
-        return data
+        return dump_message(FORMAT_VERSION, message)
 
     def from_bytes(self, data: bytes) -> "TextCNNShim":
-        message = srsly.msgpack_loads(data)
-        if message["format"] > FORMAT_VERSION:
-            raise ModelError("this TextCNN was saved by a later version: upgrade spacy-punct")
+        message = load_message(data, FORMAT_VERSION)
         if "weights" in message:
+            self._device = loaded_device(self._device)
             weights = {k: torch.tensor(v) for k, v in load_weights(message["weights"]).items()}
             with torch.random.fork_rng(devices=[]):
                 self.initialize(len(weights["out.bias"]), len(weights["embed.weight"]))
@@ -114,5 +120,6 @@ class TextCNNShim(Shim):
             for key in text:
                 if key not in self._rows and len(self._rows) < self._max_words:
                     row = self._rows[key] = len(self._rows) + 1
-                    if doc.vocab.vectors_length == table.shape[1] and doc.vocab.has_vector(key):
-                        table[row] = torch.as_tensor(doc.vocab.get_vector(key))
+                    if doc.vocab.vectors_length and doc.vocab.has_vector(key):
+                        vector = to_numpy(doc.vocab.get_vector(key))[: table.shape[1]]
+                        table[row, : len(vector)] = torch.tensor(vector)

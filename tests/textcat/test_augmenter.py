@@ -8,12 +8,14 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
+from spacy_punct import register_extensions
 from spacy_punct.text.aeda import AEDA_MARKS
 from spacy_punct.textcat.augmenter import make_aeda_augmenter
 
 from ..helpers import cli
 
 NLP = spacy.blank("en")
+register_extensions()
 
 
 @st.composite

@@ -8,7 +8,6 @@ from spacy.cli.train import train
 from spacy.training import Example
 from thinc.api import Adam
 
-from spacy_punct.cli.convert import convert
 from spacy_punct.formats.labelled import Row
 from spacy_punct.textcat.corpus import one_cycle
 from spacy_punct.textcat.dataset import split_rows, unify_labels
@@ -17,17 +16,7 @@ from spacy_punct.textcat.report import write_report
 from spacy_punct.textcat.scorer import score_cats
 
 from ..helpers import ROOT
-
-
-@pytest.fixture(scope="module")
-def data(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("tickets")
-    convert(ROOT / "samples/tickets.csv", folder)
-    return folder
-
-
-def paths(data):
-    return {f"paths.{name}": str(data / f"{name}.spacy") for name in ("train", "dev")}
+from .helpers import ENSEMBLE, PLAIN, TINY, paths
 
 
 def texts(path):
@@ -49,7 +38,8 @@ def test_each_epoch_is_fresh_and_dev_is_not_augmented(data, tmp_path, monkeypatc
 
     spy_on("update")
     spy_on("evaluate")
-    train(ROOT / "configs/textcnn.cfg", tmp_path, overrides=paths(data) | {"vars.epochs": 3})
+    overrides = {"vars.epochs": 3, "vars.min_steps": 0, "vars.batch_size": 32} | TINY
+    train(ROOT / "configs/textcnn.cfg", tmp_path, overrides=paths(data) | overrides)
     originals = set(texts(data / "train.spacy"))
     epochs = [seen["update"][n * 96 : (n + 1) * 96] for n in range(3)]
     orders = [tuple(text for text in epoch if text in originals) for epoch in epochs]
@@ -61,6 +51,7 @@ def test_each_epoch_is_fresh_and_dev_is_not_augmented(data, tmp_path, monkeypatc
     assert {"cats_weighted_f", "cats_macro_f", "cats_accuracy"} <= set(meta["performance"])
 
 
+@pytest.mark.slow
 def test_transformer_head(data, tiny_bert, tmp_path):
     overrides = {"components.transformer.model.name": str(tiny_bert)}
     overrides |= {
@@ -74,15 +65,12 @@ def test_transformer_head(data, tiny_bert, tmp_path):
     assert json.loads((tmp_path / "report.json").read_text())["cats_accuracy"] > 0.6
 
 
+@pytest.mark.parametrize("model", [PLAIN, ENSEMBLE], ids=["v1", "v2"])
 @pytest.mark.parametrize("factory", ["textcat", "textcat_multilabel"])
-def test_textcnn_fits_and_reloads(factory, tmp_path):
+def test_textcnn_fits_and_reloads(factory, model, tmp_path):
     spacy.util.fix_random_seed(0)
     nlp = spacy.blank("en")
-    model = {
-        "@architectures": "spacy_punct.TextCNN.v1",
-        "exclusive_classes": factory == "textcat",
-        "max_words": 50,
-    }
+    model = model | {"exclusive_classes": factory == "textcat"}
     nlp.add_pipe(factory, config={"model": model})
     rows = {"the soup was cold": 0.0, "the soup was lovely": 1.0}
     examples = [
@@ -125,6 +113,7 @@ def test_weighted_f1():
 def test_one_cycle():
     rates = list(islice(one_cycle(1.0, 100), 101))
     assert (rates[0], rates[25], rates[100]) == pytest.approx((0.04, 1, 1e-5))
+    assert list(islice(one_cycle(0.5, 0), 3)) == [0.5] * 3
 
 
 def test_split_is_stratified_and_keeps_copies_together():
