@@ -6,6 +6,7 @@ BENCH holds the reference files, each with a sentence a line, and their scorer s
 """
 
 import argparse
+import csv
 import json
 import re
 import subprocess
@@ -15,6 +16,7 @@ import time
 from pathlib import Path
 
 from spacy_punct import Restorer
+from spacy_punct.text.labels import bare_words
 
 FILES = (
     "news-shuffled.txt",
@@ -22,12 +24,14 @@ FILES = (
     "talks.txt",
     "calls.txt",
     "podcasts.txt",
+    "meetings.txt",
     "iwslt-ref.txt",
     "iwslt-asr.txt",
     "asr/call-reference.txt",
 )
 COLUMNS = ("marks", "period", "comma", "question", "boundary", "upper")
 CHUNK_WORDS = 3
+SPEAKER = re.compile(r"^who-\S+: ", re.MULTILINE)
 
 
 def python(*args: object, stdin: str = "") -> str:
@@ -123,11 +127,31 @@ class Bench:
         print_row("whole text", self.score(reference, whole)["marks"], "")
 
     def pauses(self, model: str) -> None:
-        print_head(f"`{model}`", "marks", "boundary")
-        for flag in ("--no-pauses", "--pauses"):
-            output = restore(self.folder / "asr/call.ctm", flag, "--model", model)
-            scores = self.score(self.folder / "asr/call-reference.txt", output)
-            print_row(f"`{flag}`", scores["marks"], scores["boundary"])
+        inputs = {"asr/call.ctm": (self.folder / "asr/call.ctm", "asr/call-reference.txt")}
+        inputs |= {name: self.as_ctm(name) for name in ("timed-icsi.tsv", "timed-ami.tsv")}
+        print_head(f"`{model}`", "marks without", "with", "boundary without", "with")
+        for name, (ctm, reference) in inputs.items():
+            outputs = (restore(ctm, flag, "--model", model) for flag in ("--no-pauses", "--pauses"))
+            without, with_ = (
+                self.score(self.folder / reference, SPEAKER.sub("", output)) for output in outputs
+            )
+            print_row(f"`{name}`", *(s[c] for c in ("marks", "boundary") for s in (without, with_)))
+
+    def as_ctm(self, name: str) -> tuple[Path, Path]:
+        """A table of timed words as a recogniser's CTM with speakers, and as its reference."""
+        lines, texts = [], {}
+        table = (self.folder / name).read_text(encoding="utf-8").splitlines()
+        for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE):
+            recording, word, start = row["recording"], row["word"], float(row["start"])
+            duration, bare = float(row["end"]) - start, "".join(bare_words(word))
+            lines.append(
+                f"{recording} 1 {start} {duration:.2f} {bare} 1 lex who-{row['speaker']}\n"
+            )
+            texts[recording] = texts.get(recording, "") + word + " \n"[word[-1] in ".?!…"]
+        ctm, reference = (self.scratch / f"{name}.{suffix}" for suffix in ("ctm", "txt"))
+        ctm.write_text("".join(lines), encoding="utf-8")
+        reference.write_text("\n\n".join(texts.values()), encoding="utf-8")
+        return ctm, reference
 
     def untouched(self, model: str) -> None:
         """How many words change when the input is the punctuated reference itself."""

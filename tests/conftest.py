@@ -72,10 +72,10 @@ def tiny_bert(tmp_path_factory):
     torch.manual_seed(0)
     config = transformers.BertConfig(
         vocab_size=len(names),
-        hidden_size=128,
+        hidden_size=256,
         num_hidden_layers=1,
         num_attention_heads=2,
-        intermediate_size=256,
+        intermediate_size=384,
     )
     transformers.BertModel(config).save_pretrained(folder)
     return folder

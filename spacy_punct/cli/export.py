@@ -11,6 +11,7 @@ from ..errors import ConfigError
 
 if TYPE_CHECKING:
     from ..model.folder import ModelFolder
+    from ..training.timed import Recording
 
 
 def export(
@@ -23,6 +24,13 @@ def export(
     calibration_words: Annotated[
         int | None, Option(min=1, help="How much of it to use. Default: 60,000.")
     ] = None,
+    timed: Annotated[
+        list[Path] | None,
+        Option(help="A TSV of punctuated words with times, to learn pauses from. Can be repeated."),
+    ] = None,
+    timed_words: Annotated[
+        int | None, Option(min=1, help="How many words of each to use. Default: 30,000.")
+    ] = None,
     window: Annotated[int | None, Option(help="Change the pieces in a window.")] = None,
     overlap: Annotated[int | None, Option(help="Change the pieces that windows share.")] = None,
     int8: Annotated[
@@ -34,11 +42,14 @@ def export(
     from ..training.export import export_model
     from ..training.export_punctuators import export_punctuators
     from ..training.references import read_references, sample_references
+    from ..training.timed import read_recordings
 
     if format not in ("spacy-punct", "punctuators"):
         raise ConfigError(f"unknown format '{format}': give spacy-punct or punctuators")
-    if format == "punctuators" and (int8 or overlap is not None):
-        raise ConfigError("a punctuators folder has float32 weights and no overlap of its own")
+    if format == "punctuators" and (int8 or timed or overlap is not None):
+        raise ConfigError("a punctuators folder has no place for --int8, --timed or --overlap")
+    if timed_words and not timed:
+        raise ConfigError("--timed-words needs --timed")
     if calibration_words and not calibrate:
         raise ConfigError("--calibration-words needs --calibrate")
     folder = trainable(open_model(model))
@@ -49,10 +60,13 @@ def export(
     window = settings.window if window is None else window
     folder = replace(folder, settings=replace(settings, window=window, overlap=overlap))
     texts = read_references(calibrate) if calibrate else []
+    recordings = [read_recordings(file, timed_words or 30_000) for file in timed or ()]
     if format == "spacy-punct":
         folder = export_model(folder, int8=int8 is not False)
     if texts:
         folder = _calibrated(folder, sample_references(texts, calibration_words or 60_000))
+    if recordings:
+        folder = _with_pauses(folder, recordings)
     if format == "punctuators":
         export_punctuators(folder, output)
         print(f"Wrote {output}")
@@ -74,3 +88,13 @@ def _calibrated(folder: "ModelFolder", texts: list[str]) -> "ModelFolder":
     for title, f1 in (("before calibration", fit.before), ("after calibration", fit.after)):
         print(f"{title:20}{100 * f1.marks:9.1f}{100 * f1.boundary:9.1f}{100 * f1.upper:9.1f}")
     return replace(folder, settings=replace(folder.settings, calibration=fit.calibration))
+
+
+def _with_pauses(folder: "ModelFolder", sources: list[list["Recording"]]) -> "ModelFolder":
+    from ..inference.loading import load_network_predictor
+    from ..training.pauses import fit_pause_weights, observe
+
+    predictor = load_network_predictor(folder, "auto")
+    weights = fit_pause_weights([observe(predictor, each) for each in sources], predictor.marks)
+    calibration = replace(folder.settings.calibration, pause_weights=weights)
+    return replace(folder, settings=replace(folder.settings, calibration=calibration))

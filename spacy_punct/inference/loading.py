@@ -48,7 +48,7 @@ def _load_backend(folder: ModelFolder, device: str) -> Backend:
         from ..model.backends.merged import merged_graph
         from ..model.backends.onnx_backend import OnnxBackend
 
-        return OnnxBackend(merged_graph(folder), {}, budget=512)
+        return OnnxBackend(merged_graph(folder), {}, budget=1)
     from ..model.backends.torch_backend import TorchBackend
     from ..model.networks import load_merged_network
 

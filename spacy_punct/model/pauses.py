@@ -12,7 +12,7 @@ from ..util.arrays import shift
 
 # Stored weights depend on all that is computed here, so none of it may change.
 _GAP_SCALES = np.array([0.05, 0.15, 0.4, 1.0, 3.0])
-N_PAUSE_FEATURES = len(_GAP_SCALES) + 6
+N_PAUSE_FEATURES = len(_GAP_SCALES) + 9
 # Subtitlers leave a gap between cues where the speaker leaves none.
 _MIN_CUE_GAP = 0.7
 # In speech whose recogniser reports its pauses, about this share of gaps is longer than this.
@@ -82,12 +82,15 @@ def measure_pauses(timings: Sequence[Timing]) -> Pauses:
     # Some recognisers count silence into the words beside it, whose length then says more.
     hidden = max(1 - share, 0)
     cue_gap = silence * (~is_word & (silence >= _MIN_CUE_GAP))
+    paused = np.minimum(word_gap / _GAP_SCALES[2], 1)
     features = [
         *(
             against_mean(np.minimum(word_gap / s, 1)) + np.minimum(cue_gap / s, 1)
             for s in _GAP_SCALES
         ),
-        *map(against_mean, (long, short, shift(long, -1), hidden * long, hidden * shift(long, -1))),
+        *map(against_mean, (long, short, hidden * long)),
+        *(against_mean(shift(values, -1)) for values in (long, short, hidden * long, paused)),
+        against_mean(shift(paused, 1)),
         is_word * min(share, 2),
     ]
     return Pauses(last.astype(np.int64), silence, word_gap, np.column_stack(features))

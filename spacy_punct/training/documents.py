@@ -79,22 +79,27 @@ def find_files(path: Path) -> list[Path]:
 def read_documents(file: Path) -> Iterator[Document]:
     document: Document = []
     size = 0
+    for line in read_lines(file):
+        if paragraph := " ".join(line.split()):
+            document.append(paragraph)
+            size += len(paragraph)
+        if document and (not paragraph or size > MAX_DOCUMENT_CHARS):
+            yield document
+            document, size = [], 0
+    if document:
+        yield document
+
+
+def read_lines(file: Path) -> Iterator[str]:
+    """The lines of a text file, which may be compressed."""
     try:
         with _open(file) as stream:
             for line in TextReader(stream).lines(MAX_DOCUMENT_CHARS):
-                whole = line if isinstance(line, str) else "".join(line)
-                if paragraph := " ".join(whole.split()):
-                    document.append(paragraph)
-                    size += len(paragraph)
-                if document and (not paragraph or size > MAX_DOCUMENT_CHARS):
-                    yield document
-                    document, size = [], 0
+                yield line if isinstance(line, str) else "".join(line)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise InputError(f"{file}: cannot be read ({error})") from error
-    if document:
-        yield document
 
 
 def fold_of(document: Document) -> int:

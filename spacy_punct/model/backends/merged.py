@@ -11,9 +11,10 @@ from filelock import FileLock
 from ...errors import ModelError
 from ...util.atomic import write_bytes
 from ..folder import WEIGHTS, ModelFolder, sha256
+from ..tokenizers import load_tokenizer
 
 # Part of each file's name. Raise it when the graph is built differently.
-_RECIPE = 1
+_RECIPE = 2
 
 
 def cache_folder() -> Path:
@@ -58,6 +59,7 @@ def _checksum(graph: bytes) -> bytes:
 
 def _build(folder: ModelFolder) -> bytes:
     from ..networks import load_merged_network
-    from .graphs import trace_int8_graph
+    from .int8_transformer import trace_int8_graph
 
-    return trace_int8_graph(load_merged_network(folder))
+    n_pieces = load_tokenizer(folder.files).n_pieces
+    return trace_int8_graph(load_merged_network(folder), n_pieces, folder.settings.window)
