@@ -7,6 +7,7 @@ import json
 from collections.abc import Iterator
 from html import escape
 from importlib.resources import files
+from itertools import chain
 from pathlib import PurePath
 from typing import Any
 
@@ -123,7 +124,8 @@ def _pack_file(document: Document) -> str | None:
         or len(transcript.raw) > MAX_TEMPLATE_CHARS
     ):
         return None
-    template = learn_template(transcript, Corrections(tracks, document.results))
+    corrections = Corrections(tracks, document.results)
+    template = learn_template(transcript, corrections) if len(corrections) else None
     if template is None:
         return None
     data = template._asdict() | _encoder(template, transcript.raw, document)
@@ -133,7 +135,8 @@ def _pack_file(document: Document) -> str | None:
 
 def _encoder(template: Template, raw: str, document: Document) -> dict[str, Any]:
     """A browser writes only UTF-8, so it is told the bytes of each character that can occur."""
-    used = set(raw).union('"', *(text for table in template.tables for text in table))
+    texts = chain(*template.tables, *(field.exceptions.values() for field in template.fields))
+    used = {'"', *raw, *chain.from_iterable(texts)}
     # Such a codec as "utf-16" starts whatever it encodes with a byte order mark.
     start = "".encode(document.encoding)
     encoded = {

@@ -377,11 +377,11 @@ async function correctedFile() {
   const { fields, tables, end, bom, bytes } = await new Response(stream).json();
   const choices = byTrack.flatMap((word) => [word.case, sharesPeriod(word) ? NO_MARK : word.mark]);
   const parts = [];
-  for (const [before, slots, delimiters, unchanged] of fields) {
+  for (const [before, slots, delimiters, exceptions] of fields) {
     let text = "";
     for (let n = 0; n < slots.length; n += 2) text += tables[slots[n + 1]][choices[slots[n]]];
     if ([...delimiters].some((char) => text.includes(char))) text = `"${text.replaceAll('"', '""')}"`;
-    parts.push(before, unchanged && text === unchanged[0] ? unchanged[1] : text);
+    parts.push(before, Object.hasOwn(exceptions, text) ? exceptions[text] : text);
   }
   const encoded = [...bom];
   for (const char of parts.join("") + end) {

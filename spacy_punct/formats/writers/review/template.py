@@ -4,7 +4,7 @@ A format only offers `patches(results)`. So it is asked to write the file once f
 once for each mark, with a numbered tag after every word. The tags cut these probes into the same
 pieces, however often the file repeats a word. Where the pieces differ by mark, that is up to the
 word before; where they differ by case, to the word after. The template is then tried on choices
-that it has not seen, and is used only if it gives what the format itself writes.
+that it has not seen, and is not used if it strays from what the format itself writes.
 """
 
 import random
@@ -23,6 +23,8 @@ from ...track import Transcript
 from .corrections import AS_RESTORED, N_CASES, NO_MARK, Corrections
 
 _QUOTE = '"'
+# A format may treat an odd word, such as "p.m.,", otherwise once it has a tag.
+_MAX_SHARE_OF_MISTAKES = 0.05
 
 
 class Field(NamedTuple):
@@ -34,8 +36,8 @@ class Field(NamedTuple):
     slots: list[int]
     # If the text holds one of these, it is put in quotes, as a table's cell is.
     delimiters: str
-    # A text with the file's own words, and how the file has it, if it is escaped in another way.
-    unchanged: tuple[str, str] | None
+    # Texts that the format writes in another way than the slots do.
+    exceptions: dict[str, str]
 
 
 class Template(NamedTuple):
@@ -46,15 +48,16 @@ class Template(NamedTuple):
     end: str
 
     def render(self, cases: Sequence[int], marks: Sequence[int]) -> str:
+        filled = zip(self.fields, self.fill(cases, marks), strict=True)
+        return "".join(f.before + f.exceptions.get(text, text) for f, text in filled) + self.end
+
+    def fill(self, cases: Sequence[int], marks: Sequence[int]) -> Iterator[str]:
+        """Each field's text, before its exceptions."""
         choices = [choice for pair in zip(cases, marks, strict=True) for choice in pair]
-        parts = []
-        for before, slots, delimiters, unchanged in self.fields:
+        for _, slots, delimiters, _ in self.fields:
             pairs = zip(slots[::2], slots[1::2], strict=True)
             text = "".join([self.tables[table][choices[choice]] for choice, table in pairs])
-            if any(delimiter in text for delimiter in delimiters):
-                text = _quoted(text)
-            parts += [before, unchanged[1] if unchanged and text == unchanged[0] else text]
-        return "".join([*parts, self.end])
+            yield _quoted(text) if any(delimiter in text for delimiter in delimiters) else text
 
 
 class _Probe(NamedTuple):
@@ -65,8 +68,9 @@ class _Probe(NamedTuple):
     ends: NDArray
     growth: NDArray
 
-    def cut(self, starts: NDArray, ends: NDArray) -> Iterator[str]:
+    def cut(self, spans: NDArray) -> Iterator[str]:
         """What became of these spans of the file, each of which holds whole patches."""
+        starts, ends = spans
         firsts = starts + self.growth[self.starts.searchsorted(starts)]
         lasts = ends + self.growth[self.starts.searchsorted(ends, side="right")]
         return (self.text[first:last] for first, last in zip(firsts, lasts, strict=True))
@@ -78,42 +82,66 @@ class _Irregular(Exception):
 
 def learn_template(transcript: Transcript, corrections: Corrections) -> Template | None:
     """None if the file cannot be written from a template."""
-    n_words, n_marks = len(corrections), NO_MARK + len(corrections.marks)
-    if not n_words:
-        return None
     try:
-        template = _learn(transcript, corrections, n_marks)
+        return _learn(transcript, corrections)
     except _Irregular:
         return None
+
+
+def _learn(transcript: Transcript, corrections: Corrections) -> Template:
+    raw, n_words, n_marks = transcript.raw, len(corrections), NO_MARK + len(corrections.marks)
+    edge = next(edge for n in count(1) if (edge := "q" + "z" * n + "x") not in raw.lower())
+    tags, tag = [f"{edge}{n}{edge}" for n in range(n_words)], re.compile(rf"{edge}(\d+){edge}")
+    uniform = [(AS_RESTORED, mark) for mark in range(n_marks)]
+    uniform += [(case, NO_MARK) for case in range(1, N_CASES)]
+    probes = [
+        _probe(transcript, corrections.apply([case] * n_words, [mark] * n_words, tags))
+        for case, mark in uniform
+    ]
+    unrestored = _probe(transcript, corrections.unrestored(tags))
     rng = random.Random(0)
-    restored = [[AS_RESTORED] * n_words] * 2
-    mixed = [rng.choices(range(n), k=n_words) for n in (N_CASES, n_marks)]
-    for cases, marks in (restored, mixed):
-        if template.render(cases, marks) != transcript.rewrite(corrections.apply(cases, marks)):
-            return None
+    trials = [
+        ([AS_RESTORED] * n_words, [AS_RESTORED] * n_words),
+        (rng.choices(range(N_CASES), k=n_words), rng.choices(range(n_marks), k=n_words)),
+    ]
+    truths = [_probe(transcript, corrections.apply(*trial)) for trial in trials]
+    spans = _merge_spans([*probes, unrestored, *truths])
+
+    cuts = zip(*(probe.cut(spans) for probe in probes), strict=True)
+    order = [int(number) for number in tag.findall(probes[NO_MARK].text)]
+    template = _fit(raw, spans, cuts, tag, order, corrections.marks)
+    # A string in which no word changes keeps its escapes, such as \/, which a tag undoes.
+    for field, text, (start, end) in zip(
+        template.fields, unrestored.cut(spans), spans.T, strict=True
+    ):
+        if (text := tag.sub("", text)) != raw[start:end]:
+            field.exceptions[text] = raw[start:end]
+    # Whatever the tags have upset, what is not corrected is written as the format writes it.
+    restored, mixed = (
+        _mistakes(template, trial, truth.cut(spans))
+        for trial, truth in zip(trials, truths, strict=True)
+    )
+    if max(len(restored), len(mixed)) > _MAX_SHARE_OF_MISTAKES * len(template.fields):
+        raise _Irregular
+    for field, text, truth in restored:
+        field.exceptions[text] = truth
     return template
 
 
-def _learn(transcript: Transcript, corrections: Corrections, n_marks: int) -> Template:
-    raw, n_words = transcript.raw, len(corrections)
-    edge = next(edge for n in count(1) if (edge := "q" + "z" * n + "x") not in raw.lower())
-    tags, tag = [f"{edge}{n}{edge}" for n in range(n_words)], re.compile(rf"{edge}(\d+){edge}")
-    choices = [(AS_RESTORED, mark) for mark in range(n_marks)]
-    choices += [(case, NO_MARK) for case in range(1, N_CASES)]
-    probes = [
-        _probe(transcript, corrections.apply([case] * n_words, [mark] * n_words, tags))
-        for case, mark in choices
-    ]
-    probes.append(_probe(transcript, corrections.unrestored(tags)))
-    starts, ends = _merge_spans(probes)
-    # The words in the order in which the file has them, with a stand-in at either end.
-    order = [0, *map(int, tag.findall(probes[NO_MARK].text)), 0]
+def _fit(
+    raw: str,
+    spans: NDArray,
+    cuts: Iterable[Sequence[str]],
+    tag: re.Pattern[str],
+    order: list[int],
+    marks: Sequence[str],
+) -> Template:
+    """`cuts` has each span as each probe wrote it, and `order` the numbers of the file's tags."""
+    n_marks, order = NO_MARK + len(marks), [0, *order, 0]
     tables: dict[tuple[str, ...], int] = {}
     fields, done, place = [], 0, 0
-    for start, end, *texts, unrestored in zip(
-        starts.tolist(), ends.tolist(), *(probe.cut(starts, ends) for probe in probes), strict=True
-    ):
-        delimiters = _unquote(texts, corrections.marks)
+    for (start, end), texts in zip(spans.T.tolist(), map(list, cuts), strict=True):
+        delimiters = _unquote(texts, marks)
         pieces = [tag.split(text)[::2] for text in texts]
         if len(set(map(len, pieces))) > 1:
             raise _Irregular
@@ -124,13 +152,19 @@ def _learn(transcript: Transcript, corrections: Corrections, n_marks: int) -> Te
                 if any(table):
                     slots += [choice, tables.setdefault(table, len(tables))]
         place += len(pieces[0]) - 1
-        unchanged = (tag.sub("", unrestored), raw[start:end])
-        is_respelled = unchanged[0] != unchanged[1]
-        fields.append(
-            Field(raw[done:start], slots, delimiters, unchanged if is_respelled else None)
-        )
+        fields.append(Field(raw[done:start], slots, delimiters, {}))
         done = end
     return Template(fields, list(tables), raw[done:])
+
+
+def _mistakes(
+    template: Template, trial: tuple[list[int], list[int]], truths: Iterable[str]
+) -> list[tuple[Field, str, str]]:
+    return [
+        (field, text, truth)
+        for field, text, truth in zip(template.fields, template.fill(*trial), truths, strict=True)
+        if field.exceptions.get(text, text) != truth
+    ]
 
 
 def _probe(transcript: Transcript, results: Sequence[Result]) -> _Probe:
@@ -141,14 +175,14 @@ def _probe(transcript: Transcript, results: Sequence[Result]) -> _Probe:
     return _Probe(text, starts, ends, offsets(lengths - (ends - starts)))
 
 
-def _merge_spans(probes: Iterable[_Probe]) -> tuple[NDArray, NDArray]:
-    """The stretches of the file that any probe patches, joined where they touch."""
+def _merge_spans(probes: Iterable[_Probe]) -> NDArray:
+    """The starts and ends of the stretches of the file that are patched, joined if they touch."""
     spans = np.hstack([(probe.starts, probe.ends) for probe in probes])
     if not spans.size:
         raise _Irregular
     starts, ends = np.sort(spans, axis=1)
     is_apart = starts[1:] > ends[:-1]
-    return starts[np.append(True, is_apart)], ends[np.append(is_apart, True)]
+    return np.stack([starts[np.append(True, is_apart)], ends[np.append(is_apart, True)]])
 
 
 def _separate(
