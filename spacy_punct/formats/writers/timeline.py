@@ -184,8 +184,12 @@ def _time_words(track: Track, result: Result) -> Iterator[TimedWord]:
         rows = result.rows[first : first + _BLOCK_WORDS]
         words = replace(result, rows=rows).words
         starts, ends = _times(timings, rows) if track.timings else [[None] * len(rows)] * 2
-        is_speech = (heard[word.start] == word.text[0] for word in words)
+        is_speech = (_is_speech(word.text, heard[word.start : word.end]) for word in words)
         yield from map(TimedWord, words, starts, ends, is_speech)
+
+
+def _is_speech(text: str, heard: str) -> bool:
+    return text == heard or any(map(str.isalnum, heard))
 
 
 def _times(timings: list[NDArray], rows: NDArray) -> list[list[float | None]]:

@@ -9,11 +9,12 @@ from itertools import count
 
 import pytest
 
+from spacy_punct import restore_file
 from spacy_punct.formats.writers.convert import convert
 from spacy_punct.formats.writers.review.corrections import AS_RESTORED, NO_MARK
 from spacy_punct.training.documents import read_documents
 
-from .helpers import ctm, rewritten, segments, timed_track
+from .helpers import RESTORER, ctm, rewritten, segments, timed_track
 from .test_template import FILES, read
 
 pytestmark = pytest.mark.slow
@@ -50,13 +51,13 @@ class Review:
         path.write_text(html, encoding="utf-8")
         self.page.goto(path.as_uri())
 
-    def open(self, name, raw, doubtful=(), **options):
+    def open(self, name, raw, doubtful=()):
         transcript, results, corrections = read(name, raw)
         for result in results:
             result.rows["score"] = result.rows["case_score"] = 1
         for place, score in doubtful:
             results[0].rows["score"][place] = score
-        options |= {"transcript": transcript, "name": name, "title": name}
+        options = {"transcript": transcript, "name": name, "title": name}
         self.show(convert(transcript.tracks, results, "html", **options))
         return transcript, results, corrections
 
@@ -159,8 +160,10 @@ def test_channels_are_saved_to_their_own_lines(review):
 
 @pytest.mark.parametrize(("encoding", "bom"), [("utf-16-be", codecs.BOM_UTF16_BE), ("cp1251", b"")])
 def test_the_saved_file_keeps_its_encoding(review, encoding, bom):
-    review.open("a.csv", "text\r\nда мы\r\n", encoding=encoding, bom=bom)
-    review.press(",", "ArrowRight", "c")
+    source = review.folder / "a.csv"
+    source.write_bytes(bom + "text\r\nда мы\r\n".encode(encoding))
+    review.show(restore_file(RESTORER, source, to="html", encoding=None if bom else encoding))
+    review.press("Home", ",", "ArrowRight", "c")
     assert review.save().read_bytes() == bom + 'text\r\n"Да, Мы."\r\n'.encode(encoding)
 
 

@@ -42,6 +42,26 @@ FILES = {
             ],
         }
     ),
+    "a.ass": "[Script Info]\n[Events]\nFormat: Layer, Start, End, Name, Text\n"
+    "Dialogue: 0,0:00:01.00,0:00:03.00,Ann,well {\\i1}we{\\i0}\\Nwent... ...home\n",
+    "a.ttml": '<tt xmlns="http://www.w3.org/ns/ttml"><body><div><p begin="1s" end="3s">'
+    "well <span>r&amp;d</span><br/>isn&apos;t home</p></div></body></tt>",
+    "revai.json": json.dumps(
+        {
+            "monologues": [
+                {
+                    "speaker": 0,
+                    "elements": [
+                        {"type": "text", "value": text, "ts": n, "end_ts": n + 1}
+                        if text.isalpha()
+                        else {"type": "punct", "value": text}
+                        for n, text in enumerate("well| |we| |went|,| |home| |paris".split("|"))
+                    ],
+                }
+            ]
+        },
+        indent=1,
+    ),
     "aws.json": json.dumps(
         {
             "results": {

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -90,8 +91,10 @@ class Corrections:
         self._form_ends = self._starts + _lengths([s.forms[0] for s in self._spellings])
         self._mark_ends = self._form_ends + _lengths([s.mark for s in self._spellings])
         self._is_closed = _lengths([s.closer for s in self._spellings]) > 0
+        between = zip([0, *self._mark_ends.tolist()], [*self._starts.tolist(), None], strict=True)
+        self._between = [whole.text[start:end] for start, end in between]
         # For each character of the restored text, the one of the source that it came from.
-        self._origins = np.repeat(np.arange(len(whole.source)), np.diff(whole.offsets))
+        self._origins = np.repeat(np.arange(len(whole.source), dtype=np.int32), np.diff(whole.offsets))
 
     def __len__(self) -> int:
         return len(self._spellings)
@@ -106,9 +109,8 @@ class Corrections:
             self.marks[mark - NO_MARK] if mark != AS_RESTORED else spelling.mark
             for spelling, mark in zip(spellings, marks, strict=True)
         ]
-        between = zip([0, *self._mark_ends.tolist()], [*self._starts.tolist(), None], strict=True)
-        kept = [whole.text[start:end] for start, end in between]
-        text = "".join(map("".join, zip(kept, forms, tags, new_marks, strict=False))) + kept[-1]
+        words = zip(self._between, forms, tags, new_marks, strict=False)
+        text = "".join(chain.from_iterable(words)) + self._between[-1]
 
         lengths, rows = np.diff(whole.offsets), whole.rows.copy()
         form_lengths = self._form_ends - self._starts

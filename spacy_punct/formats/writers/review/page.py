@@ -49,7 +49,7 @@ def write_page(document: Document) -> Iterator[str]:
     for piece in _sections(document):
         identity.update(piece.encode(errors="replace"))
         yield piece
-    name = PurePath(document.name if document.name not in ("", "-") else "transcript.txt")
+    name = PurePath(document.name if PurePath(document.name).suffix else "transcript.txt")
     settings = {
         "id": identity.hexdigest()[:32],
         "stem": name.stem,

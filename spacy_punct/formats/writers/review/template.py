@@ -10,7 +10,7 @@ that it has not seen, and is not used if it strays from what the format itself w
 import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
+from itertools import count, zip_longest
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from ....text.result import Result
 from ....util.arrays import offsets
-from ...track import Transcript
+from ...track import Transcript, apply_patches
 from .corrections import AS_RESTORED, N_CASES, NO_MARK, Corrections
 
 _QUOTE = '"'
@@ -108,7 +108,7 @@ def _learn(transcript: Transcript, corrections: Corrections) -> Template:
     spans = _merge_spans([*probes, unrestored, *truths])
 
     cuts = zip(*(probe.cut(spans) for probe in probes), strict=True)
-    order = [int(number) for number in tag.findall(probes[NO_MARK].text)]
+    order = [int(match[1]) for match in tag.finditer(probes[NO_MARK].text)]
     template = _fit(raw, spans, cuts, tag, order, corrections.marks)
     # A string in which no word changes keeps its escapes, such as \/, which a tag undoes.
     for field, text, (start, end) in zip(
@@ -142,18 +142,16 @@ def _fit(
     fields, done, place = [], 0, 0
     for (start, end), texts in zip(spans.T.tolist(), map(list, cuts), strict=True):
         delimiters = _unquote(texts, marks)
-        pieces = [tag.split(text)[::2] for text in texts]
-        if len(set(map(len, pieces))) > 1:
-            raise _Irregular
         slots = []
-        for number, piece in enumerate(zip(*pieces, strict=True), place):
+        for number, piece in enumerate(zip_longest(*(_split(t, tag) for t in texts)), place):
+            if None in piece:
+                raise _Irregular
             by_mark, by_case = _separate(piece[:n_marks], (piece[NO_MARK], *piece[n_marks:]))
             for choice, table in (2 * order[number] + 1, by_mark), (2 * order[number + 1], by_case):
                 if any(table):
                     slots += [choice, tables.setdefault(table, len(tables))]
-        place += len(pieces[0]) - 1
         fields.append(Field(raw[done:start], slots, delimiters, {}))
-        done = end
+        done, place = end, number
     return Template(fields, list(tables), raw[done:])
 
 
@@ -169,9 +167,11 @@ def _mistakes(
 
 def _probe(transcript: Transcript, results: Sequence[Result]) -> _Probe:
     patches = sorted(transcript.patches(results))
-    text = Transcript(transcript.raw, patches=lambda _: patches).rewrite(results)
+    text = apply_patches(transcript.raw, patches)
     spans = [(start, end, len(new)) for start, end, new in patches]
     starts, ends, lengths = np.array(spans, dtype=np.int64).reshape(-1, 3).T
+    if (starts[1:] < ends[:-1]).any():
+        raise _Irregular
     return _Probe(text, starts, ends, offsets(lengths - (ends - starts)))
 
 
@@ -183,6 +183,15 @@ def _merge_spans(probes: Iterable[_Probe]) -> NDArray:
     starts, ends = np.sort(spans, axis=1)
     is_apart = starts[1:] > ends[:-1]
     return np.stack([starts[np.append(True, is_apart)], ends[np.append(is_apart, True)]])
+
+
+def _split(text: str, tag: re.Pattern[str]) -> Iterator[str]:
+    """What stands between the tags. A list of it would be large where a field is a whole text."""
+    done = 0
+    for match in tag.finditer(text):
+        yield text[done : match.start()]
+        done = match.end()
+    yield text[done:]
 
 
 def _separate(
