@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from .batch.single import restore_file, restore_string
     from .errors import ConfigError, InputError, ModelError, PunctError
     from .inference.restorer import Restorer
-    from .inference.stream import Stream
+    from .inference.stream import Sentence, Stream
     from .pipeline.extensions import register_extensions
     from .text.aeda import aeda
     from .text.result import Result
@@ -24,6 +24,7 @@ _MODULES = {
     "PunctError": "errors",
     "Restorer": "inference.restorer",
     "Result": "text.result",
+    "Sentence": "inference.stream",
     "Stream": "inference.stream",
     "Word": "text.word",
     "aeda": "text.aeda",
@@ -38,6 +39,7 @@ __all__ = [
     "PunctError",
     "Restorer",
     "Result",
+    "Sentence",
     "Stream",
     "Word",
     "aeda",

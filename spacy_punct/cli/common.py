@@ -31,6 +31,16 @@ def _restorer_options(
     overwrite: Annotated[
         bool, Option("--overwrite", help="Discard the input's own marks and capitals.")
     ] = False,
+    repair: Annotated[
+        bool, Option("--repair", help="Overrule the input's false stops and runs of capitals.")
+    ] = False,
+    paragraphs: Annotated[
+        bool, Option("--paragraphs", help="Break at shifts of topic and long pauses.")
+    ] = False,
+    numbers: Annotated[
+        bool, Option("--numbers", help="Write numbers as digits, and 'f b i' as FBI.")
+    ] = False,
+    clean: Annotated[bool, Option("--clean", help="Drop fillers, stutters and <unk>.")] = False,
 ) -> dict[str, Any]:
     """From flags to the keyword arguments of `Restorer`."""
     entries = read_text(glossary).splitlines() if glossary else []
@@ -41,6 +51,10 @@ def _restorer_options(
         "bias": bias,
         "max_sentence_chars": max_sentence_chars,
         "overwrite": overwrite,
+        "repair": repair,
+        "paragraphs": paragraphs,
+        "numbers": numbers,
+        "clean": clean,
     }
 
 

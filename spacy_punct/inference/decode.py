@@ -21,7 +21,7 @@ _ILLEGAL = np.float32(-1e9)
 # Without learned weights, a pause adds this much a second to the log-odds of a sentence end.
 _BIAS_PER_SECOND, _LONGEST_PAUSE = 3.0, 1.0
 # No sentence runs on across this many seconds of silence, unless the input has it so.
-_LONG_SILENCE, _LONG_SILENCE_BIAS = 10.0, 30.0
+LONG_SILENCE, _LONG_SILENCE_BIAS = 10.0, 30.0
 
 
 @dataclass(frozen=True)
@@ -59,9 +59,15 @@ def decode(
     label = rules.allowed(label)
     score = np.where(rules.is_closed, 1, np.exp(log_p[np.arange(len(words)), label]))
     mark, n_periods = rules.written(label, n_letters)
-    case = _decide_case(words, logits, shift(boundary, 1, True), settings)
+    case = _decide_case(rules, logits, shift(boundary, 1, True), settings)
     upper, case_score = rules.keep_case(*case)
     return Decisions(mark, boundary, n_periods, upper, score, case_score)
+
+
+def log_probabilities(logits: Logits, settings: Settings) -> NDArray:
+    """Of each word's labels, by the words alone."""
+    scaled = logits.marks / settings.calibration.temperature
+    return scaled - np.logaddexp.reduce(scaled, axis=1, keepdims=True)
 
 
 def _score_pairs(
@@ -72,7 +78,7 @@ def _score_pairs(
     either = np.array([False, *(mark in AMBIGUOUS for mark in marks)])
     biases = (calibration.mark_bias.get(mark, 0) + rules.options.bias for mark in marks)
     log_p = log_p + [0, *biases]
-    log_p[:, 0] += calibration.punctuated_margin * rules.words.is_finished
+    log_p[:, 0] += calibration.punctuated_margin * rules.is_finished
     if constraints.reference_marks is not None:
         log_p = _ILLEGAL / 2 * (np.arange(len(is_stop)) != constraints.reference_marks[:, None])
     pairs = np.empty((len(log_p), 2, len(is_stop)))
@@ -80,14 +86,14 @@ def _score_pairs(
     pairs[:, 0] = log_p + goes_on + _ILLEGAL * (is_stop & ~either)
     pairs[:, 1] = log_p + goes_on + boundary * either + _ILLEGAL * ~is_stop
     if constraints.pauses is not None:
-        pairs[:, 1] += _boundary_bias(rules.words, constraints.pauses, calibration)[:, None]
+        pairs[:, 1] += _boundary_bias(rules, constraints.pauses, calibration)[:, None]
     pairs[rules.is_closed | rules.in_term, :, 1:] += _ILLEGAL / 2
     pairs[rules.must_end, 0] = -np.inf
     return pairs
 
 
-def _boundary_bias(words: Words, pauses: Pauses, calibration: Calibration) -> NDArray:
-    bias = _LONG_SILENCE_BIAS * ((pauses.silence >= _LONG_SILENCE) & ~words.is_finished)
+def _boundary_bias(rules: Rules, pauses: Pauses, calibration: Calibration) -> NDArray:
+    bias = _LONG_SILENCE_BIAS * ((pauses.silence >= LONG_SILENCE) & ~rules.is_finished)
     if calibration.pause_weights:
         return bias
     return bias + _BIAS_PER_SECOND * np.minimum(pauses.word_gap, _LONGEST_PAUSE)
@@ -106,12 +112,12 @@ def _follow_given_marks(words: Words, boundary: NDArray, after_stop: NDArray) ->
 
 
 def _decide_case(
-    words: Words, all_logits: Logits, starts: NDArray, settings: Settings
+    rules: Rules, all_logits: Logits, starts: NDArray, settings: Settings
 ) -> tuple[NDArray, NDArray]:
     """Whether each key character is a capital, and each word's score for its most doubtful one."""
-    calibration, (inside, at_start) = settings.calibration, all_logits.upper.T
+    words, calibration, (inside, at_start) = rules.words, settings.calibration, all_logits.upper.T
     logits = np.where(starts[words.key_word], at_start, inside)
-    logits = logits - calibration.punctuated_margin * (words.is_finished & ~starts)[words.key_word]
+    logits = logits - calibration.punctuated_margin * (rules.is_finished & ~starts)[words.key_word]
     upper = choose_capitals(words, logits + calibration.case_bias, all_logits.usual)
     first = words.key_bounds[:-1]
     # A sentence starts with a capital, unless its first word has one inside, as iPhone has.

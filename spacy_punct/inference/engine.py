@@ -3,12 +3,19 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import repeat
 from typing import Any
 
 import numpy as np
 
+from ..editing.clean import clean
+from ..editing.draft import Draft
+from ..editing.numbers import write_numbers
+from ..editing.paragraphs import add_paragraphs
 from ..errors import ConfigError
+from ..lang import get_language
+from ..lang.language import Language
 from ..model.pauses import Pauses, measure_pauses
 from ..text import chars
 from ..text.render import Decisions, render
@@ -16,15 +23,24 @@ from ..text.result import Result
 from ..text.strip import is_all_caps, strip_marks
 from ..text.timing import Timing
 from ..text.words import Words
+from ..util.arrays import offsets
 from .constraints import Constraints
 from .options import Options
-from .predictor import Predictor
+from .predictor import LogitPredictor, Predictor
+from .repair import repair
+from .stretches import reread_bare_stretches
 
 BLOCK_CHARS = 60_000
 # A block's last words lack context, so they are read again with the next block.
 _MARGIN_CHARS = 400
 _WORD_START = re.compile(r"(?<=\s)\S")
 _BETWEEN_TEXTS = "\n\n"
+# The options that need rules of the language, and the fields of `Language` that hold those.
+_LANGUAGE_RULES = {
+    "numbers": "written_forms",
+    "clean": "disfluencies",
+    "paragraphs": "paragraph_weights",
+}
 
 
 @dataclass(frozen=True)
@@ -38,15 +54,26 @@ class Engine:
             raise ConfigError(
                 f"marks holds {missing[0]!r}, but this model adds only {' '.join(marks)}"
             )
-        if self.options.bias and not self.predictor.has_probabilities:
-            raise ConfigError("bias needs probabilities, and a punctuators model gives none")
+        for name in ("bias", "repair"):
+            if getattr(self.options, name) and not self.predictor.has_probabilities:
+                raise ConfigError(f"{name} needs probabilities, and a punctuators model gives none")
+        for name, rules in _LANGUAGE_RULES.items():
+            if getattr(self.options, name) and getattr(self.language, rules) is None:
+                raise ConfigError(f"{name} has no rules for the language '{self.language.code}'")
+
+    @cached_property
+    def language(self) -> Language:
+        """A punctuators model is taken to be given English."""
+        if isinstance(self.predictor, LogitPredictor):
+            return get_language(self.predictor.settings.language)
+        return get_language("en")
 
     def restore_texts(
         self, texts: Iterable[str], timings: Iterable[Sequence[Timing] | None] | None = None
     ) -> Iterator[Result]:
         """A result for each text, which may come with its times. Short texts share a block."""
         batch: list[str] = []
-        pauses: list[Pauses] = []
+        pauses: list[Pauses | None] = []
         n_chars = 0
         for text, own in zip(texts, repeat(None) if timings is None else timings, strict=False):
             if not isinstance(text, str):
@@ -58,8 +85,7 @@ class Engine:
                 yield Result.join(list(self.restore_parts([text], own)))
             else:
                 batch.append(text)
-                if own:
-                    pauses.append(measure_pauses(own).moved(n_chars))
+                pauses.append(measure_pauses(own) if own else None)
                 n_chars += len(text) + len(_BETWEEN_TEXTS)
         if batch:
             yield from self._restore_batch(batch, pauses)
@@ -79,69 +105,136 @@ class Engine:
             all_caps = all_caps and not _has_lower_case(chunk)
             while end := _block_end(pending, start, searched):
                 block = pending[start:end]
-                words = self.read(chars.lower(block) if all_caps else block)
+                seen = chars.lower(block) if all_caps else block
                 cuts = in_word, _is_in_word(pending, end)
-                part = self._restore_start(block, words, _of_words(pauses, words, done), cuts)
+                part = self._restore_start(block, seen, excerpt(pauses, done, len(block)), cuts)
                 yield part
                 start, done, searched = start + len(part.source), done + len(part.source), 0
                 in_word = start == end and cuts[1]
             pending = pending[start:]
         all_caps = all_caps and (done > 0 or is_all_caps(pending))
-        words = self.read(chars.lower(pending) if all_caps else pending)
-        constraints = Constraints(pauses=_of_words(pauses, words, done))
-        decisions = _spare_cut_words(words, self.decide(words, constraints), in_word, False)
-        yield self.render(pending, words, decisions)
+        pauses = excerpt(pauses, done, len(pending))
+        draft = self.draft(pending, chars.lower(pending) if all_caps else pending, pauses)
+        words, decisions = self.decide(draft, Constraints())
+        result = self.finish(draft, words, spare_cut_words(words, decisions, in_word, False))
+        yield self._with_paragraphs(result, pauses)
 
-    def read(self, text: str) -> Words:
-        """The words as the model is to see them."""
+    def draft(self, source: str, seen: str, pauses: Pauses | None, barrier: int = 0) -> Draft:
+        """The text with its words changed as the options ask. `seen` is it in the case to read."""
         options = self.options
         if options.overwrite:
-            text = strip_marks(
-                text, marks="marks" in options.restore, case="case" in options.restore
+            seen = strip_marks(
+                seen, marks="marks" in options.restore, case="case" in options.restore
             )
-        return Words(text, split_unspaced=self.predictor.splits_unspaced)
+        draft = Draft(source, source, seen, pauses, barrier)
+        if options.clean and (rules := self.language.disfluencies):
+            draft = clean(draft, rules)
+        if options.numbers and (forms := self.language.written_forms):
+            draft = write_numbers(draft, forms)
+        return draft
+
+    def read(self, draft: Draft) -> Words:
+        """The words as the model is to see them."""
+        return Words(draft.seen, split_unspaced=self.predictor.splits_unspaced)
 
     def decide(
-        self, words: Words, constraints: Constraints, *, real_start: bool = True
-    ) -> Decisions:
+        self,
+        draft: Draft,
+        constraints: Constraints,
+        words: Words | None = None,
+        *,
+        real_start: bool = True,
+    ) -> tuple[Words, Decisions]:
+        """The draft's words, less what `repair` overruled, and what to do with each."""
+        predictor, words = self.predictor, self.read(draft) if words is None else words
         if not len(words):
             numbers, flags = np.zeros(0, dtype=np.int64), np.zeros(0, dtype=bool)
-            return Decisions(numbers, flags, numbers, flags, numbers, numbers)
-        prediction = self.predictor(words, real_start=real_start, real_end=constraints.real_end)
-        return self.predictor.decode(words, prediction, self.options, constraints)
+            return words, Decisions(numbers, flags, numbers, flags, numbers, numbers)
+        if draft.pauses is not None:
+            constraints = constraints._replace(pauses=draft.pauses.of_words(words))
+        if draft.written:
+            is_written, goes_on = draft.find_written(words)
+            constraints = constraints._replace(is_written=is_written, goes_on=goes_on)
+        if not isinstance(predictor, LogitPredictor):
+            prediction = predictor(words, real_start=real_start, real_end=constraints.real_end)
+        elif self.options.repair:
+            words, prediction, constraints = repair(
+                predictor, words, self.options, constraints, real_start
+            )
+        else:
+            logits = predictor(words, real_start=real_start, real_end=constraints.real_end)
+            prediction, is_bare = reread_bare_stretches(
+                predictor, words, logits, real_start, constraints.real_end
+            )
+            constraints = constraints._replace(is_bare=is_bare)
+        return words, predictor.decode(words, prediction, self.options, constraints)
 
     def render(self, source: str, words: Words, decisions: Decisions) -> Result:
         if "boundaries" not in self.options.restore:
             decisions = replace(decisions, boundary=np.zeros_like(decisions.boundary))
         return render(source, words, decisions, recase="case" in self.options.restore)
 
-    def _restore_batch(self, texts: Sequence[str], pauses: Sequence[Pauses]) -> Iterator[Result]:
+    def finish(self, draft: Draft, words: Words, decisions: Decisions) -> Result:
+        """The result for the draft's source."""
+        return draft.finish(self.render(draft.text, words, decisions))
+
+    def _restore_batch(
+        self, texts: Sequence[str], pauses: Sequence[Pauses | None]
+    ) -> Iterator[Result]:
+        starts = offsets(np.array([len(text) + len(_BETWEEN_TEXTS) for text in texts]))[:-1]
+        moved = [own.moved(start) for own, start in zip(pauses, starts, strict=True) if own]
         seen = _BETWEEN_TEXTS.join(chars.lower(t) if is_all_caps(t) else t for t in texts)
-        words = self.read(seen)
-        decisions = self.decide(
-            words, Constraints(pauses=Pauses.join(pauses).of_words(words) if pauses else None)
-        )
-        result = self.render(_BETWEEN_TEXTS.join(texts), words, decisions)
-        start = 0
-        for text in texts:
-            yield result.part(start, start + len(text)) if len(texts) > 1 else result
-            start += len(text) + len(_BETWEEN_TEXTS)
+        draft = self.draft(_BETWEEN_TEXTS.join(texts), seen, Pauses.join(moved) if moved else None)
+        constraints = Constraints(text_starts=draft.to_text(starts[1:]))
+        result = self.finish(draft, *self.decide(draft, constraints))
+        for text, start, own in zip(texts, starts.tolist(), pauses, strict=True):
+            part = result.part(start, start + len(text)) if len(texts) > 1 else result
+            yield self._with_paragraphs(part, own)
 
     def _restore_start(
-        self, block: str, words: Words, pauses: Pauses | None, cuts: tuple[bool, bool]
+        self, block: str, seen: str, pauses: Pauses | None, cuts: tuple[bool, bool]
     ) -> Result:
         """The block's sentences that end well before it does, or failing that all of it.
 
         `cuts` says whether it starts inside a word, and whether it ends inside one.
         """
-        constraints = Constraints(real_end=False, pauses=pauses)
-        decisions = self.decide(words, constraints)
-        ends = words.limit[decisions.boundary]
+        draft = self.draft(block, seen, pauses)
+        words, decisions = self.decide(draft, Constraints(real_end=False))
+        ends = draft.to_source(words.limit[decisions.boundary])
         ends = ends[(ends > len(block) // 2) & (ends < len(block) - _MARGIN_CHARS)]
         if not len(ends) and not cuts[1]:
-            decisions = self.decide(words, constraints._replace(real_end=True))
-        result = self.render(block, words, _spare_cut_words(words, decisions, *cuts))
-        return result.part(0, int(ends[-1])) if len(ends) else result
+            words, decisions = self.decide(draft, Constraints())
+        result = self.finish(draft, words, spare_cut_words(words, decisions, *cuts))
+        result = self._with_paragraphs(
+            result.part(0, int(ends[-1])) if len(ends) else result, pauses
+        )
+        if self.options.paragraphs and len(ends) and len(result.paragraphs) > 1:
+            # The last paragraph may go on, so it too is read again.
+            start = len(result.text.rstrip()) - len(result.paragraphs[-1])
+            end = int(result.offsets.searchsorted(start, side="right")) - 1
+            return result.part(0, end) if end > len(block) // 4 else result
+        return result
+
+    def _with_paragraphs(self, result: Result, pauses: Pauses | None) -> Result:
+        return add_paragraphs(result, pauses, self.language) if self.options.paragraphs else result
+
+
+def excerpt(pauses: Pauses | None, start: int, length: int) -> Pauses | None:
+    """The pauses of a part of the text, with offsets from its start."""
+    if pauses is None:
+        return None
+    first, last = pauses.end.searchsorted((start, start + length), side="right")
+    return Pauses(*(column[first:last] for column in pauses)).moved(-start)
+
+
+def spare_cut_words(words: Words, decisions: Decisions, start: bool, end: bool) -> Decisions:
+    """Where a block starts or ends inside a word, it gets no capital or mark."""
+    if start and len(words) and words.start[0] == 0:
+        decisions.upper[: words.key_bounds[1]] = words.key_upper[: words.key_bounds[1]]
+        decisions.n_periods[0] = 0
+    if end and len(words) and words.end[-1] == len(words.text):
+        decisions.mark[-1] = 0
+    return decisions
 
 
 def _block_end(text: str, start: int, searched: int) -> int | None:
@@ -156,19 +249,5 @@ def _is_in_word(text: str, offset: int) -> bool:
     return not (text[offset - 1].isspace() or text[offset].isspace())
 
 
-def _spare_cut_words(words: Words, decisions: Decisions, start: bool, end: bool) -> Decisions:
-    """Where a block starts or ends inside a word, it gets no capital or mark."""
-    if start and len(words) and words.start[0] == 0:
-        decisions.upper[: words.key_bounds[1]] = words.key_upper[: words.key_bounds[1]]
-        decisions.n_periods[0] = 0
-    if end and len(words) and words.end[-1] == len(words.text):
-        decisions.mark[-1] = 0
-    return decisions
-
-
 def _has_lower_case(text: str) -> bool:
     return not (text + "A").isupper()
-
-
-def _of_words(pauses: Pauses | None, words: Words, start: int) -> Pauses | None:
-    return None if pauses is None else pauses.of_words(words, start)

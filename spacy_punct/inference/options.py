@@ -25,6 +25,12 @@ class Options:
     max_sentence_chars: int | None = None
     # Whether to discard the input's own marks and capitals.
     overwrite: bool = False
+    # Whether the input's own marks and capitals may be overruled.
+    repair: bool = False
+    paragraphs: bool = False
+    # These two change words: into digits and initialisms, and by dropping fillers and stutters.
+    numbers: bool = False
+    clean: bool = False
 
     def __post_init__(self) -> None:
         if isinstance(self.glossary, str):
@@ -42,11 +48,21 @@ class Options:
             raise ConfigError("bias must be a finite number, such as 1 or -0.5")
         if self.max_sentence_chars is not None and self.max_sentence_chars < 1:
             raise ConfigError("max_sentence_chars must be at least 1")
+        if self.repair and self.overwrite:
+            raise ConfigError("repair weighs the marks that overwrite discards: give one of them")
+        if self.repair and not {"marks", "case"} & set(parts):
+            raise ConfigError("repair changes marks and case, so restore must list one of them")
+        if self.paragraphs and "boundaries" not in parts:
+            raise ConfigError("paragraphs end where sentences do, so restore must list boundaries")
         _ = self.terms  # Raises now for a bad entry.
 
     @cached_property
     def terms(self) -> Glossary:
         return Glossary(self.glossary)
+
+    @property
+    def changes_words(self) -> bool:
+        return self.numbers or self.clean
 
     def allows(self, mark: str) -> bool:
         return "marks" in self.restore and (self.marks is None or mark in self.marks)

@@ -15,7 +15,7 @@ from .stream import DEFAULT_LOOKAHEAD, Stream
 
 
 class Restorer:
-    """Adds marks, case and sentence boundaries to text, and changes nothing else.
+    """Adds marks, case and sentence boundaries to text, and changes nothing else unless asked.
 
     model: "fast", "accurate", a punctuators model, or the path of a model or a saved pipeline.
     device: "auto", "cpu", "cuda" or "mps".
@@ -25,6 +25,10 @@ class Restorer:
     bias: above 0 for more marks, below for fewer. 1 is a clear change.
     max_sentence_chars: cut longer sentences at their likeliest places.
     overwrite: discard the input's own marks and capitals.
+    repair: weigh the input's own periods, commas and capitals, and overrule the wrong ones.
+    paragraphs: put a blank line at shifts of topic and long pauses.
+    numbers: write numbers, times, money and spelled letters as an editor would.
+    clean: drop fillers, stutters and "<unk>".
     """
 
     def __init__(
@@ -38,8 +42,23 @@ class Restorer:
         bias: float = 0.0,
         max_sentence_chars: int | None = None,
         overwrite: bool = False,
+        repair: bool = False,
+        paragraphs: bool = False,
+        numbers: bool = False,
+        clean: bool = False,
     ) -> None:
-        options = Options(glossary, restore, marks, bias, max_sentence_chars, overwrite)
+        options = Options(
+            glossary,
+            restore,
+            marks,
+            bias,
+            max_sentence_chars,
+            overwrite,
+            repair=repair,
+            paragraphs=paragraphs,
+            numbers=numbers,
+            clean=clean,
+        )
         self._start(check_device(device), options, open_model(model))
 
     def __call__(self, text: str) -> Result:

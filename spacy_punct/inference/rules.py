@@ -45,8 +45,15 @@ class Rules:
 
     @cached_property
     def in_term(self) -> NDArray:
-        """Whether a word is in a glossary term that goes on after it."""
-        return np.zeros(len(self.words), dtype=bool) if self.terms is None else self.terms.inner
+        """Whether a word is in a glossary term or a written form that goes on after it."""
+        found = np.zeros(len(self.words), dtype=bool) if self.terms is None else self.terms.inner
+        return found if self.constraints.goes_on is None else found | self.constraints.goes_on
+
+    @cached_property
+    def is_finished(self) -> NDArray:
+        """Whether a word is in a sentence that has its marks already."""
+        is_bare = self.constraints.is_bare
+        return self.words.is_finished if is_bare is None else self.words.is_finished & ~is_bare
 
     @cached_property
     def must_end(self) -> NDArray:
@@ -107,6 +114,8 @@ class Rules:
         """Leave given capitals and addresses as they are, and case glossary terms as listed."""
         words, terms = self.words, self.terms
         fixed = (words.count(words.key_upper) > 0) | words.is_address
+        if self.constraints.is_written is not None:
+            fixed |= self.constraints.is_written
         upper = np.where(fixed[words.key_word], words.key_upper, upper)
         if terms is not None:
             upper = np.where(terms.matched[words.key_word], terms.upper, upper)

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc, Span, Token
 
 from ..text import chars
 from ..text.result import Result
@@ -19,6 +19,8 @@ from ..text.result import Result
 # What a character became, the mark added after it, and that decision's score.
 _EDIT, _MARK, _SCORE = "punct_edit_v1", "punct_mark_v1", "punct_score_v1"
 SOURCE_IDX = "source_idx"
+# The key of `doc.spans`.
+PARAGRAPHS = "paragraphs"
 
 
 def register_extensions() -> None:
@@ -75,6 +77,16 @@ def store_result(doc: Doc, result: Result) -> None:
     store_values(doc, _SCORE, (rows["end"] - 1).tolist(), rows["score"].tolist())
 
 
+def spans_at(doc: Doc, offsets: NDArray) -> list[Span]:
+    """The spans of the tokens that each pair of character offsets covers."""
+    starts = doc.to_array("IDX").astype(np.int64) if len(doc) else np.zeros(0, dtype=np.int64)
+    firsts, stops = (
+        starts.searchsorted(offsets[:, 0], "right") - 1,
+        starts.searchsorted(offsets[:, 1]),
+    )
+    return [doc[first:stop] for first, stop in zip(firsts.tolist(), stops.tolist(), strict=True)]
+
+
 def clear_result(doc: Doc) -> None:
     for key in [key for key in user_data(doc) if _stored_name(key) in (_EDIT, _MARK, _SCORE)]:
         del user_data(doc)[key]
@@ -101,7 +113,9 @@ def move_scores(doc: Doc, new: Doc, moved_to: NDArray) -> None:
     for key, score in data.items():
         if _stored_name(key) == _SCORE and 0 <= key[2] < len(ends):
             end, mark = ends[key[2]], data.get(_key(_MARK, key[2]), "")
-            store_values(new, _SCORE, [end - 1 - len(mark), end - 1], [score, score])
+            # A word that was dropped has no place there.
+            if end > moved_to[key[2]]:
+                store_values(new, _SCORE, [end - 1 - len(mark), end - 1], [score, score])
 
 
 def get_restored_text(doc: Doc) -> str:

@@ -35,6 +35,10 @@ register_own_extensions()
         "bias": 0.0,
         "max_sentence_chars": None,
         "overwrite": False,
+        "repair": False,
+        "paragraphs": False,
+        "numbers": False,
+        "clean": False,
         "scorer": {"@scorers": "spacy_punct.scorer.v1"},
     },
     default_score_weights={"punct_marks_f": 0.5, "punct_boundary_f": 0.25, "punct_upper_f": 0.25},
@@ -51,9 +55,24 @@ def make_punct(
     max_sentence_chars: int | None,
     overwrite: bool,
     scorer: Callable[..., dict[str, Any]] | None,  # noqa: F811
+    repair: bool = False,
+    paragraphs: bool = False,
+    numbers: bool = False,
+    clean: bool = False,
 ) -> Punct:
     """Restores punctuation, sentence boundaries and case, and leaves the Doc's text as it is."""
-    options = Options(glossary, restore, marks, bias, max_sentence_chars, overwrite)
+    options = Options(
+        glossary,
+        restore,
+        marks,
+        bias,
+        max_sentence_chars,
+        overwrite,
+        repair=repair,
+        paragraphs=paragraphs,
+        numbers=numbers,
+        clean=clean,
+    )
     # Only a pipeline that is being loaded lists a component in its meta before it has it.
     is_saved = name in nlp._meta.get("components", ())
     punct = Punct(

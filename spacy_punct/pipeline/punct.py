@@ -24,7 +24,7 @@ from ..training.passages import Passage
 from ..training.untrained import Resources
 from ..util.devices import check_device
 from .examples import gold_sentences
-from .extensions import register_extensions, store_result
+from .extensions import PARAGRAPHS, register_extensions, spans_at, store_result
 from .saved import check_settings, names_another_model
 from .shim import PunctShim
 
@@ -81,6 +81,8 @@ class Punct(TrainablePipe):
                     )
                 set_sentence_starts(doc, result.sentence_spans[:, 0])
             store_result(doc, result)
+            if self.options.paragraphs:
+                doc.spans[PARAGRAPHS] = spans_at(doc, result.paragraph_spans)
 
     def initialize(
         self,

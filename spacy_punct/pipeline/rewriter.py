@@ -10,8 +10,10 @@ from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
 from ..errors import ConfigError
+from ..text import chars
 from ..util.arrays import offsets
 from .extensions import (
+    PARAGRAPHS,
     SOURCE_IDX,
     get_punct,
     has_offset,
@@ -36,20 +38,22 @@ class PunctRewriter:
         output = restored_chars(doc)
         moved_to = offsets(np.fromiter(map(len, output), dtype=np.int64, count=len(output)))
         # Not `make_doc`, whose length limit the added marks could pass.
-        new = self._nlp.tokenizer("".join(output))
+        new = self._nlp.tokenizer(text := "".join(output))
         if doc.has_annotation("SENT_START"):
             set_sentence_starts(new, moved_to[sentence_offsets(doc)])
         if doc.ents:
             new.ents = filter_spans(_move_spans(doc.ents, new, moved_to))
         for name, group in doc.spans.items():
-            new.spans[name] = _move_spans(group, new, moved_to)
+            new.spans[name] = _move_spans(group, new, moved_to, with_mark=name == PARAGRAPHS)
         new.cats = dict(doc.cats)
         new.user_data = {k: copy.copy(v) for k, v in doc.user_data.items() if not has_offset(k)}
         new._context = doc._context
         starts = new.to_array("IDX").astype(np.int64) if len(new) else np.zeros(0, dtype=np.int64)
         sources = moved_to.searchsorted(starts, side="right") - 1
         # An added mark has no place of its own, and maps to the end of the word before it.
-        sources += starts > moved_to[sources]
+        # The other tokens of a written form, such as "$150", map to its start.
+        is_mark = (chars.classify(chars.encode(text)[starts]) & chars.MARK) > 0
+        sources += (starts > moved_to[sources]) & is_mark
         store_values(new, SOURCE_IDX, starts.tolist(), sources.tolist())
         move_scores(doc, new, moved_to)
         return new
@@ -72,11 +76,18 @@ class PunctRewriter:
         register_extensions()
 
 
-def _move_spans(spans: Iterable[Span], new: Doc, moved_to: NDArray) -> list[Span]:
-    """The same words in the new Doc, without a mark that was added after them."""
+def _move_spans(
+    spans: Iterable[Span], new: Doc, moved_to: NDArray, *, with_mark: bool = False
+) -> list[Span]:
+    """The same words in the new Doc, by default without a mark that was added after them."""
     moved = []
     for span in spans:
-        start, end = moved_to[span.start_char], moved_to[span.end_char] - len(get_punct(span[-1]))
+        start, end = moved_to[span.start_char], moved_to[span.end_char]
+        # The mark is that of the last word that is left.
+        left = (token for token in list(span)[::-1] if moved_to[token.idx] < end)
+        if (last := next(left, None)) is None:
+            continue
+        end -= 0 if with_mark else len(get_punct(last))
         labels = (span.label, span.kb_id)
         if found := new.char_span(start, end, *labels, alignment_mode="expand", span_id=span.id):
             moved.append(found)

@@ -19,6 +19,8 @@ AMBIGUOUS = ".…"
 # Each of these stands before a sentence that ends with its partner.
 OPENERS = {"¿": "?", "¡": "!"}
 MAX_ACRONYM_LETTERS = 5
+# What a recogniser writes for a word that it did not catch, or for a hesitation.
+UNKNOWN_WORD = re.compile(r"<unk>|\[unk\]|%hesitation", re.IGNORECASE)
 _DASH = re.compile(r" ?(?:—|--+) ?| [–-] ")
 _OTHER_MARKS = re.compile(r"[\"“”()\[\];—…]|:(?!\d)|\.\.\.")
 

@@ -11,6 +11,7 @@ from ..util.arrays import shift
 from . import chars
 from .view import render_fragment
 from .word import Word
+from .words import BLANK_LINE
 
 # One row for each run of characters between white space.
 ROW = np.dtype(
@@ -21,6 +22,8 @@ ROW = np.dtype(
         ("score", np.float32),
         ("case_score", np.float32),
         ("ends_sentence", bool),
+        # Whether it was made one word with the run before it, which has the new form.
+        ("is_joined", bool),
     ]
 )
 
@@ -62,12 +65,34 @@ class Result:
     @cached_property
     def sentence_spans(self) -> NDArray:
         """Each sentence's start and end in the input."""
-        ends = self.rows["ends_sentence"]
-        return np.stack([self.rows["start"][shift(ends, 1, True)], self.rows["end"][ends]], axis=1)
+        lasts = np.flatnonzero(self.rows["ends_sentence"])
+        return np.stack([self.rows["start"][shift(lasts + 1, 1)], self.rows["end"][lasts]], axis=1)
 
     @cached_property
     def sentences(self) -> list[str]:
-        return [self.text[start:end] for start, end in self.offsets[self.sentence_spans].tolist()]
+        return self._texts(self.sentence_spans)
+
+    @cached_property
+    def paragraph_sentences(self) -> list[range]:
+        """The numbers of each paragraph's sentences. A blank line in `text` ends a paragraph."""
+        blank_lines = [match.start() for match in BLANK_LINE.finditer(self.text)]
+        number = np.searchsorted(blank_lines, self.offsets[self.sentence_spans[:, 1]])
+        firsts = np.flatnonzero(number != shift(number, 1, -1)).tolist()
+        return list(map(range, firsts, [*firsts[1:], len(number)]))
+
+    @cached_property
+    def paragraph_spans(self) -> NDArray:
+        """Each paragraph's start and end in the input."""
+        edges = [(own[0], own[-1]) for own in self.paragraph_sentences]
+        return self.sentence_spans[np.array(edges, dtype=np.int64).reshape(-1, 2), [0, 1]]
+
+    @cached_property
+    def paragraphs(self) -> list[str]:
+        return self._texts(self.paragraph_spans)
+
+    def _texts(self, spans: NDArray) -> list[str]:
+        # A dropped word at a span's edge leaves white space there.
+        return [self.text[start:end].strip() for start, end in self.offsets[spans].tolist()]
 
     @cached_property
     def words(self) -> list[Word]:
@@ -76,7 +101,7 @@ class Result:
         ends = (self.offsets[rows["end"]] - (rows["punct"] > 0)).tolist()
         return [
             Word(source[a:b], a, b, text[c:d], chr(mark) if mark else "", score, last, case_score)
-            for (a, b, mark, score, case_score, last), c, d in zip(
+            for (a, b, mark, score, case_score, last, _), c, d in zip(
                 rows.tolist(), starts, ends, strict=True
             )
         ]
@@ -84,7 +109,7 @@ class Result:
     def edits(self) -> tuple[list[int], list[str]]:
         """The offsets of the input's characters that changed, and what each became.
 
-        That covers case, acronym periods and discarded marks, but not the marks in `rows`.
+        That covers every change but the marks in `rows`.
         """
         starts, ends = self.offsets[:-1], self.offsets[1:].copy()
         ends[self.rows["end"][self.rows["punct"] > 0] - 1] -= 1

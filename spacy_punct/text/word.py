@@ -10,6 +10,7 @@ class Word(NamedTuple):
     start: int
     end: int
     # The word with its case, any acronym periods and any opening mark such as "¿".
+    # The first word of a run that became one has all of it, and a dropped word has "".
     cased: str
     # The mark added after it, or "".
     punct: str

@@ -1,7 +1,9 @@
 """A text's words with their offsets, and the marks and capitals that they already have."""
 
+import copy
 import re
 import unicodedata
+from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
@@ -207,6 +209,22 @@ class Words:
         starts_well = self.key_upper[first_chars] | ~self.key_letter[first_chars]
         is_sentence = starts_well & stops[firsts + lengths - 1] & (lengths <= _MAX_SENTENCE_WORDS)
         return np.repeat(is_sentence, lengths)
+
+    @cached_property
+    def is_space(self) -> NDArray:
+        """Whether each character of the text is white space."""
+        return (self.classes & chars.SPACE) > 0
+
+    def is_among(self, keys: Collection[str]) -> NDArray:
+        """Whether each word's key is one of these."""
+        return np.fromiter(map(keys.__contains__, self.keys()), dtype=bool, count=len(self))
+
+    def without_marks_and_capitals(self) -> "Words":
+        """The same words, for a model that is to read them as bare."""
+        bare = copy.copy(self)
+        bare.mark, bare.key_upper = np.zeros_like(self.mark), np.zeros_like(self.key_upper)
+        bare.is_finished = np.zeros(len(self), dtype=bool)
+        return bare
 
     def code_at(self, places: NDArray) -> NDArray:
         """The characters at these offsets, with 0 past the end."""

@@ -1,7 +1,9 @@
 """English."""
 
-from ..language import Language
-from . import asr_noise, normalize, sentences, style
+from pathlib import Path
+
+from ..language import Disfluencies, Language
+from . import asr_noise, disfluencies, function_words, normalize, sentences, style, written_forms
 
 LANGUAGE = Language(
     code="en",
@@ -12,4 +14,11 @@ LANGUAGE = Language(
     add_asr_noise=asr_noise.add_asr_noise,
     titles=frozenset("mr mrs ms dr st jr sr prof inc vs".split()),
     name_prefixes=("o'", "d'"),
+    abbreviations=sentences.ABBREVIATIONS,
+    function_words=function_words.FUNCTION_WORDS,
+    written_forms=written_forms.find_written_forms,
+    disfluencies=Disfluencies(
+        disfluencies.is_filler, disfluencies.find_repeats, disfluencies.takes_comma
+    ),
+    paragraph_weights=Path(__file__).with_name("paragraphs.json"),
 )

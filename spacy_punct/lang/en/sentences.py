@@ -10,6 +10,7 @@ _PREFIXES = frozenset(
 )
 # These can end a sentence, which only the next word shows.
 _SUFFIXES = frozenset("inc corp co ltd bros jr sr etc ave blvd dept calif fla al".split())
+ABBREVIATIONS = _PREFIXES | _SUFFIXES
 _OPENERS = frozenset(
     """a after also although an and are as at because but can did do does for he her here his how
     however i if in is it its many meanwhile my no now oh okay on our she since so some thank that

@@ -1,0 +1,130 @@
+"""The `paragraphs` option: a blank line at shifts of topic and long pauses, at readable lengths.
+
+A linear model scores each sentence end by the words that open the next sentence, and by how many
+words the two sides share. The best set of breaks then weighs those scores against lengths.
+"""
+
+import json
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ..lang.language import Language
+from ..model.pauses import Pauses
+from ..text.result import Result
+from .draft import Edit, apply_edits
+
+# Lengths in words: the best, and those outside which a paragraph pays for each word.
+_BEST_WORDS, _MIN_WORDS, _MAX_WORDS = 75, 40, 150
+# In log-odds: what half or twice the best length costs, and what each word out of bounds does.
+_PRICE_OF_DOUBLING, _PRICE_OF_WORD = 0.5, 0.2
+_PRICE_OF_BREAK = 1.0
+# Each second of a pause after the first half adds this to the log-odds of a break.
+_BIAS_PER_SECOND, _USUAL_PAUSE = 1.5, 0.5
+# The numbers of sentences on each side whose words are compared.
+_WINDOWS = (1, 3)
+_STEM_LETTERS = 5
+_WORD = re.compile(r"\w[\w']*")
+
+
+def add_paragraphs(result: Result, pauses: Pauses | None, language: Language) -> Result:
+    """The result with a blank line in place of the white space between its new paragraphs."""
+    if len(result.rows) <= _MIN_WORDS and pauses is None:
+        return result
+    spans, text = result.sentence_spans, result.text
+    bias = np.zeros(len(spans))
+    if pauses is not None and len(spans):
+        ends = spans[:, 1].searchsorted(pauses.end, side="right") - 1
+        is_between = (ends >= 0) & (spans[ends, 1] == pauses.end)
+        bias[ends[is_between]] = np.maximum(pauses.silence[is_between] - _USUAL_PAUSE, 0)
+    blank_line = "\r\n\r\n" if "\r\n" in text else "\n\n"
+    edits, places = [], result.offsets[spans].tolist()
+    for own in result.paragraph_sentences:
+        sentences = result.sentences[own.start : own.stop]
+        for cut in find_breaks(sentences, language, _BIAS_PER_SECOND * bias[own.start : own.stop]):
+            (start, end), (next_start, next_end) = places[own[cut] : own[cut] + 2]
+            gap_start = start + len(text[start:end].rstrip())
+            gap_end = next_end - len(text[next_start:next_end].lstrip())
+            if gap_start < gap_end:
+                edits.append(Edit(gap_start, gap_end, blank_line))
+    text, moved_to = apply_edits(text, edits)
+    return replace(result, text=text, offsets=moved_to[result.offsets])
+
+
+def find_breaks(
+    sentences: Sequence[str], language: Language, bias: np.ndarray | None = None
+) -> list[int]:
+    """The sentences to break after. `bias` is added to the log-odds of a break after each."""
+    assert language.paragraph_weights is not None
+    weights = _load_weights(language.paragraph_weights)
+    scores = [
+        sum(weights.get(name, 0) * value for name, value in features.items())
+        for features in describe_gaps(sentences, language)
+    ]
+    # Each place competes with the passage's others, so that any style gets readable lengths.
+    mean = sum(scores) / max(len(scores), 1)
+    gains = (np.append(scores, 0) - mean - _PRICE_OF_BREAK + (0 if bias is None else bias)).tolist()
+    lengths = [len(sentence.split()) for sentence in sentences]
+    best, opening = [0.0] + [-math.inf] * len(sentences), [0] * (len(sentences) + 1)
+    for last in range(len(sentences)):
+        n_words = 0
+        for first in range(last, -1, -1):
+            n_words += lengths[first]
+            total = best[first] + gains[last] - _length_cost(n_words)
+            if total > best[last + 1]:
+                best[last + 1], opening[last + 1] = total, first
+            if n_words > 2 * _MAX_WORDS:
+                break
+    cuts, first = [], opening[-1]
+    while first:
+        cuts.append(first - 1)
+        first = opening[first]
+    return cuts[::-1]
+
+
+def describe_gaps(sentences: Sequence[str], language: Language) -> Iterator[dict[str, float]]:
+    """The features of each place between two sentences. Stored weights depend on them."""
+    words = [_WORD.findall(sentence.lower().replace("’", "'")) or [""] for sentence in sentences]
+    stems = [
+        {word[:_STEM_LETTERS] for word in own if word not in language.function_words}
+        for own in words
+    ]
+    for n in range(1, len(sentences)):
+        before, after = words[n - 1], words[n]
+        features = {
+            f"opens {after[0]}": 1.0,
+            f"opens {' '.join(after[:2])}": 1.0,
+            f"follows {before[0]}": 1.0,
+            f"follows {' '.join(before[:2])}": 1.0,
+            **{f"early {word}": 1.0 for word in after[1:6]},
+            "after a question": float("?" in sentences[n - 1][-2:]),
+            "before a question": float("?" in sentences[n][-2:]),
+            "length before": math.log(len(before) / 16),
+            "length after": math.log(len(after) / 16),
+        }
+        for size in _WINDOWS:
+            left, right = (
+                set().union(*stems[max(n - size, 0) : n]),
+                set().union(*stems[n : n + size]),
+            )
+            features[f"shared in {size}"] = len(left & right) / math.sqrt(
+                len(left) * len(right) + 1
+            )
+        yield features
+
+
+def _length_cost(n_words: int) -> float:
+    outside = max(_MIN_WORDS - n_words, n_words - _MAX_WORDS, 0)
+    doublings = math.log2(max(n_words, _MIN_WORDS) / _BEST_WORDS)
+    return _PRICE_OF_DOUBLING * doublings**2 + _PRICE_OF_WORD * outside
+
+
+@cache
+def _load_weights(path: Path) -> Mapping[str, float]:
+    weights: dict[str, float] = json.loads(path.read_text(encoding="utf-8"))
+    return weights

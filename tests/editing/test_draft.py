@@ -1,0 +1,86 @@
+"""What holds for any text once words may change."""
+
+import pytest
+import spacy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from spacy_punct import ConfigError, Restorer
+from spacy_punct.inference import engine
+
+from ..helpers import TEXTS, lookup_restorer
+
+ALL = {"numbers": True, "clean": True, "paragraphs": True}
+_PIECES = """um Uh, uh. <unk> "Um, th- we we, We the twenty four hundred and point dollars percent
+p m f b i home well, you? went 🙂 - ░░twenty four░░ (ten) THE ROAD"""
+_GAPS = st.sampled_from([" "] * 8 + ["  ", "\n", "\r\n", "\n\n"])
+SPEECH = st.lists(st.tuples(st.sampled_from(_PIECES.split()), _GAPS), max_size=25).map(
+    lambda pairs: "".join(map("".join, pairs))
+)
+OPTIONS = st.sampled_from([ALL, ALL | {"overwrite": True}, ALL | {"repair": True}])
+
+
+@settings(max_examples=100)
+@given(SPEECH | TEXTS, OPTIONS)
+def test_every_word_leads_back_to_the_source(text, options):
+    result = lookup_restorer(**options)(text)
+    assert result.source == text
+    assert [word.text for word in result.words] == text.split()
+    # Markup after a run's last word stays with that word.
+    joined = " ".join(w.cased + w.punct for w in result.words if w.cased + w.punct)
+    assert (
+        joined.replace(" ░", "░").split()
+        == " ".join(result.text.split()).replace(" ░", "░").split()
+    )
+    assert " ".join(result.sentences).split() == result.text.split()
+    assert " ".join(result.paragraphs).split() == result.text.split()
+    assert all(result.sentences)
+    assert result.text.count("░") == text.count("░")
+    output = list(text)
+    for offset, new in zip(*result.edits(), strict=True):
+        output[offset] = new
+    for word in result.words:
+        output[word.end - 1] += word.punct
+    assert "".join(output) == result.text
+
+
+@given(st.lists(SPEECH, max_size=4), OPTIONS)
+def test_a_text_does_not_depend_on_its_batch(texts, options):
+    restorer = lookup_restorer(**options)
+    assert list(restorer.pipe(texts)) == [restorer(text) for text in texts]
+
+
+def test_blocks_cut_no_run(monkeypatch):
+    text = "um we we paid twenty four dollars to go home uh\n" * 150
+    restorer = lookup_restorer(numbers=True, clean=True)
+    whole = restorer(text)
+    monkeypatch.setattr(engine, "BLOCK_CHARS", 1000)
+    assert len(list(restorer.parts([text]))) > 5
+    assert restorer(text) == whole
+    assert set(whole.sentences) == {"We paid $24 to go home."}
+
+
+def test_the_components():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("punct", config=ALL)
+    raw = "um it costs one hundred and fifty dollars\n\nthank you"
+    doc = nlp(raw)
+    assert doc._.restored_sents == ["It costs $150.", "Thank you."]
+    assert [span.text for span in doc.spans["paragraphs"]] == raw.split("\n\n")
+    doc.ents = [doc.char_span(0, 2, "FILLER"), doc.char_span(12, 41, "MONEY")]
+    new = nlp.add_pipe("punct_rewriter")(doc)
+    assert [span.text for span in new.spans["paragraphs"]] == ["It costs $150.", "Thank you."]
+    assert [(ent.text, [t._.source_idx for t in ent]) for ent in new.ents] == [("$150", [12, 12])]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"repair": True, "overwrite": True}, "give one of them"),
+        ({"repair": True, "restore": ["boundaries"]}, "marks and case"),
+        ({"paragraphs": True, "restore": ["marks"]}, "must list boundaries"),
+    ],
+)
+def test_options_that_could_not_take_effect(options, message):
+    with pytest.raises(ConfigError, match=message):
+        Restorer(**options)
