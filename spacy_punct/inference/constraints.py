@@ -28,5 +28,5 @@ class Constraints(NamedTuple):
 
     def text_numbers(self, words: Words) -> NDArray:
         """Which text each word is in."""
-        starts = [] if self.text_starts is None else self.text_starts
+        starts = np.zeros(0) if self.text_starts is None else self.text_starts
         return np.searchsorted(starts, words.start, side="right")

@@ -115,7 +115,7 @@ def _weigh(
         posterior = p * noise[text, :, given]
         posterior *= (counted / posterior.sum(axis=1))[:, None]
         noise[:] = _PRIOR_NOISE * _PRIOR_WORDS[:, None]
-        np.add.at(noise, (text, slice(None), given), posterior)
+        np.add.at(noise.transpose(0, 2, 1), (text, given), posterior)
         noise /= noise.sum(axis=2, keepdims=True)
     return np.log(noise[text, :, given][:, kinds])
 

@@ -58,6 +58,25 @@ class Stream:
         )
         self.reset()
 
+    def reset(self) -> None:
+        """Drop what is not committed, and start as a new stream would."""
+        self._needs_space = self._has_words = False
+        self._all_caps, self._n_fed = True, 0
+        self._speaker: str | None = None
+        self._sentences: list[Sentence] = []
+        self._clear_context()
+
+    def _clear_context(self) -> None:
+        # The raw text, of which the first `_n_committed` characters are only context.
+        self._text, self._n_committed = "", 0
+        self._timings: list[Timing] = []
+        # The offsets of the committed words that end a sentence.
+        self._sentence_ends: NDArray = np.zeros(0, dtype=np.int64)
+        self._real_start, self._starts_in_word = True, False
+        self._provisional = ""
+        # As much of the current sentence as is committed.
+        self._begun = Sentence("")
+
     @property
     def provisional(self) -> str:
         """The best guess for the words not yet committed, to display after those that are."""
@@ -114,25 +133,6 @@ class Stream:
         """End the sentence and commit everything. The stream can then be fed again."""
         self._sentences = []
         return self._finish()
-
-    def reset(self) -> None:
-        """Drop what is not committed, and start as a new stream would."""
-        self._needs_space = self._has_words = False
-        self._all_caps, self._n_fed = True, 0
-        self._speaker: str | None = None
-        self._sentences: list[Sentence] = []
-        self._clear_context()
-
-    def _clear_context(self) -> None:
-        # The raw text, of which the first `_n_committed` characters are only context.
-        self._text, self._n_committed = "", 0
-        self._timings: list[Timing] = []
-        # The offsets of the committed words that end a sentence.
-        self._sentence_ends: NDArray = np.zeros(0, dtype=np.int64)
-        self._real_start, self._starts_in_word = True, False
-        self._provisional = ""
-        # As much of the current sentence as is committed.
-        self._begun = Sentence("")
 
     def _finish(self) -> str:
         committed = self._advance(final=True)

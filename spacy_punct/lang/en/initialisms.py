@@ -44,10 +44,11 @@ _KNOWN = frozenset(
     """AI API ABC ATM AWS ADHD AMD AOL APR ACL ACLU AARP AC AP AR ASAP ASR AAA AFL ATP AGI AGM AMA
     ARR ASP FBI CIA FDA EPA FAA NSA TSA DEA IRA NBA MBA DNA RNA USA UCLA NCAA NRA ETA FYI GPA CPA
     NDA SLA VA LA QA PA MA BA MRI ROI KPI CPI GUI UI CLI CI URI HDMI CGI DUI PPI DPI BMI PCI EBITDA
-    YMCA IBM IT ID IP IQ IPO IRS IMF ICU IDE ISP IOU IV IVF IO WWW PPP CEO CFO CTO HR TV UK EU UN BBC""".split()
+    YMCA IBM IT ID IP IQ IPO IRS IMF ICU IDE ISP IOU IV IVF IO WWW PPP CEO CFO CTO HR TV UK EU UN
+    BBC""".split()
 )
-# After one of these "I" is taken for the pronoun.
 _THIRD_PERSON = frozenset("is are has does isn't hasn't doesn't".split())
+# After one of these "I" is taken for the pronoun.
 _AFTER_I = frozenset(
     """am don't think thought mean guess know knew believe feel felt want wanted need like love see
     saw say said get got just really hope remember suppose went go""".split()
