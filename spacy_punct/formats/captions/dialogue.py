@@ -30,7 +30,7 @@ _HEADING = re.compile(
 _SPELLED_TIME = re.compile(r"(?:\d{1,2} (?:hour|minute|second)s?,? ?){1,3}")
 _FOOTER = re.compile(r"Transcribed by https?://\S+|.{1,60} (?:started|stopped) transcription")
 _MARKUP = re.compile(rf"\x1b\[[\d;]{{0,20}}m|{SPACE}")
-_MAX_TITLE_LINES, _MAX_HEAD_CHARS = 20, 200
+_MAX_TITLE_LINES, _MAX_TITLE_WORDS, _MAX_HEAD_CHARS = 20, 12, 200
 
 
 class _Row(NamedTuple):
@@ -141,7 +141,7 @@ def _without_title(rows: list[_Row]) -> list[_Row]:
     title = rows[:first]
     if not title or len(title) > _MAX_TITLE_LINES or title[0].text.lstrip()[0].islower():
         return rows
-    if any(len(row.text) > 2 * _MAX_HEAD_CHARS for row in title):
+    if any(len(row.text.split()) > _MAX_TITLE_WORDS + 3 * row.text.count(",") for row in title):
         return rows
     names = speaker_names(row.text[row.rest :] for row in rows[first:])
     if any(_label(row, names) for row in title):
@@ -166,7 +166,8 @@ def _with_name_lines(rows: list[_Row]) -> list[_Row]:
                 speaker = rows[name].text[rows[name].rest :].strip()
                 rows[stamp] = rows[stamp]._replace(rest=len(rows[stamp].text), speaker=speaker)
             dropped = set(named.values()) - named.keys()
-            return [row for n, row in enumerate(rows) if n not in dropped]
+            rows = [row for n, row in enumerate(rows) if n not in dropped]
+            break
     # A title's last line that turned out to name nobody.
     is_title = len(rows) > 1 and rows[0].start is None and rows[1].start is not None
     return rows[is_title and _is_name_line(rows[0]) :]
