@@ -85,8 +85,7 @@ class FileJob:
         if format == "text" and field and not self._is_shared:
             # The table's reader says which names it found instead.
             return "csv"
-        if format == "text":
-            refuse_structure(whole_lines(start))
+        refuse_structure(whole_lines(start), format)
         return format
 
     def _texts(self) -> Iterator[Iterable[Result]]:

@@ -6,25 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..text.result import Result
-from .copies import Token, align, find_tokens, restore_copy
+from .copies import align, find_tokens, restore_copy
 from .slots import Slot
+from .speech import Part, Speech, detail, find_words, inherit, slot_tokens, with_gaps
 from .track import Patch, Span, Track, Transcript, apply_patches, find_non_speech
 
 # After this many seconds in which another channel spoke, a channel starts a new turn.
 _TURN_PAUSE = 0.25
-_CHUNK = re.compile(r"\S+")
-
-
-class Speech(NamedTuple):
-    """A word or a segment, with what its file says of it."""
-
-    slot: Slot
-    start: float | None = None
-    end: float | None = None
-    speaker: str | None = None
-    channel: str | None = None
-    # Whether it continues the word before it, as "-up" continues "follow".
-    joins: bool = False
 
 
 class Piece(NamedTuple):
@@ -99,8 +87,8 @@ class TranscriptBuilder:
         """
         if not words:
             return [self.add(segment) for segment in segments]
-        if not are_words_bare and len(segments) <= 1 and _detail(words) >= _detail(segments):
-            pieces = [self.add(word) for word in _inherit(words, segments)]
+        if not are_words_bare and len(segments) <= 1 and detail(words) >= detail(segments):
+            pieces = [self.add(word) for word in inherit(words, segments)]
             if segments and all(word.start is None for word in words):
                 whole = Span(pieces[0].start, pieces[-1].end)
                 self.tracks[pieces[0].track].time(
@@ -108,17 +96,13 @@ class TranscriptBuilder:
                 )
             self.add_copy([segment.slot for segment in segments], pieces)
             return pieces
-        spoken: dict[int, list[tuple[int, Speech]]] = {}
-        pairs = align(_tokens(s.slot for s in segments), _tokens(word.slot for word in words))
-        for token, word in pairs:
-            spoken.setdefault(token.number, []).append((token.start, words[word.number]))
+        found = find_words(segments, words)
         pieces = []
         for number, segment in enumerate(segments):
-            pieces += (
-                self._add_aligned(segment, spoken[number])
-                if number in spoken
-                else [self.add(segment)]
-            )
+            if number in found:
+                pieces += self._add_parts(segment, found[number])
+            else:
+                pieces.append(self.add(segment))
         if not are_words_bare:
             self.add_copy([word.slot for word in words], pieces)
         return pieces
@@ -173,7 +157,7 @@ class TranscriptBuilder:
                 for track, start, end in _join(pieces)
                 for token in find_tokens(results[track].source, track, start, end)
             )
-            for token, original in align(_tokens(slots, labels), originals):
+            for token, original in align(slot_tokens(slots, labels), originals):
                 slot, result = slots[token.number], results[original.number]
                 yield slot, restore_copy(slot.value, token, result, original, with_marks=with_marks)
 
@@ -198,57 +182,22 @@ class TranscriptBuilder:
         end = speech.start if speech.end is None else speech.end
         return speech.start * self._unit, end * self._unit
 
-    def _add_aligned(self, segment: Speech, spoken: list[tuple[int, Speech]]) -> Iterator[Piece]:
-        """Add a segment, with the times and speakers of the words found at offsets in it."""
-        text, place = segment.slot.value, 0
+    def _add_parts(self, segment: Speech, found: list[Part]) -> Iterator[Piece]:
+        """Add a segment, with the times and speakers of the words that were found in it."""
+        text = segment.slot.value
         is_hidden = bytearray(len(text))
-        for first, last in find_non_speech(text):
-            is_hidden[first:last] = b"\1" * (last - first)
-        word = spoken[0][1]
-        word = word._replace(
-            end=word.start if segment.start is None else segment.start,
-            speaker=word.speaker or segment.speaker,
-        )
-        for chunk in _CHUNK.finditer(text):
-            first = place
-            while place < len(spoken) and spoken[place][0] < chunk.end():
-                place += 1
-            if place > first:
-                own = spoken[first][1]
-                word = own._replace(
-                    end=spoken[place - 1][1].end, speaker=own.speaker or word.speaker
-                )
-            else:
-                # A word that is written otherwise, such as a number, fills the gap that it left.
-                end = spoken[place][1].start if place < len(spoken) else segment.end
-                word = word._replace(start=word.end, end=end)
-            word = word._replace(channel=word.channel or segment.channel, joins=False)
-            number = self._turn_to(word)
-            piece = Piece(number, *self.tracks[number].add_word(chunk[0], *self._seconds(word)))
-            if is_hidden[chunk.start()]:
-                self.tracks[number].mask(piece.start, piece.end)
-            self.link(segment.slot, *chunk.span(), piece)
+        for start, end in find_non_speech(text):
+            is_hidden[start:end] = b"\1" * (end - start)
+        speaker = found[0].word.speaker or segment.speaker
+        for start, end, word in with_gaps(segment, found):
+            speaker, channel = word.speaker or speaker, word.channel or segment.channel
+            number = self._turn_to(word._replace(speaker=speaker, channel=channel, joins=False))
+            track = self.tracks[number]
+            piece = Piece(number, *track.add_word(text[start:end], *self._seconds(word)))
+            for hidden in re.finditer(b"\1+", is_hidden[start:end]):
+                track.mask(piece.start + hidden.start(), piece.start + hidden.end())
+            self.link(segment.slot, start, end, piece)
             yield piece
-
-
-def _inherit(words: Sequence[Speech], segments: Sequence[Speech]) -> Iterator[Speech]:
-    """The words, with their segment's speaker and channel where they have none."""
-    for number, word in enumerate(words):
-        for segment in segments:
-            speaker = word.speaker or (None if number else segment.speaker)
-            word = word._replace(speaker=speaker, channel=word.channel or segment.channel)
-        yield word
-
-
-def _detail(parts: Sequence[Speech]) -> int:
-    text = "".join(part.slot.value for part in parts)
-    return len(text) - sum(map(str.isspace, text)) + sum(map(str.isupper, text))
-
-
-def _tokens(slots: Iterable[Slot], labels: re.Pattern[str] | None = None) -> Iterator[Token]:
-    for number, slot in enumerate(slots):
-        text = labels.sub(lambda label: " " * len(label[0]), slot.value) if labels else slot.value
-        yield from find_tokens(text, number)
 
 
 def _join(pieces: Iterable[Piece]) -> list[Piece]:

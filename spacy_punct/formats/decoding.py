@@ -9,7 +9,7 @@ from ..errors import InputError
 
 MAX_WHOLE_BYTES = 200_000_000
 FORCE_TEXT = "To punctuate every word of the file regardless, give --from text"
-_READ_BYTES = 1 << 16
+_READ_BYTES, _SAMPLE_BYTES = 1 << 16, 1 << 17
 # What transcripts and subtitles are saved in. Each further candidate is one more wrong guess.
 _ENCODINGS = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be cp1250
 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 iso8859-2 iso8859-5 iso8859-7 koi8-r koi8-u
@@ -153,8 +153,8 @@ class TextReader:
                 return
 
     def _complete(self, data: bytes) -> bytes:
-        """Read on to the end of a character. Only a live stream gives less than a full sample."""
-        while len(data) <= _READ_BYTES and (self._stream.seekable() or not data[-1:].isascii()):
+        """Read on to a full sample, or in a live stream to the end of a character."""
+        while len(data) <= _SAMPLE_BYTES and (self._stream.seekable() or not data[-1:].isascii()):
             if not (more := self._stream.read1(_READ_BYTES)):
                 break
             data += more
@@ -164,9 +164,7 @@ class TextReader:
         """The encoding, or None while the text is ASCII."""
         import chardet
 
-        # With a limit below its length, a sample may end inside a character.
-        limit = len(data) - 1 if len(data) > _READ_BYTES else len(data)
-        found = chardet.detect(data, max_bytes=limit, include_encodings=_ENCODINGS)
+        found = chardet.detect(data, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS)
         if found["encoding"] is None:
             raise InputError("this is a binary file, not text. If it is text, give --encoding")
         encoding = codec_name(found["encoding"])

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError
 from .base import Format
-from .builder import Speech, TranscriptBuilder
+from .builder import TranscriptBuilder
 from .json_source import JsonObject, first_of, label, parse_records, slot, string, time
+from .speech import Speech
 from .times import UNITS, doubt_unit
 from .track import Transcript
 

@@ -1,4 +1,4 @@
-"""What keeps a run below 4 GB of memory. `benchmarks/command.py --limits` measures it."""
+"""What keeps a run below 4 GB of memory. `benchmarks/limits.py` measures it."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,7 +9,7 @@ from .track import Track
 
 # For a file that is read whole, and for one record of a file that is streamed.
 MAX_CHARS = 50_000_000
-MAX_PARTS = 2_000_000
+MAX_PARTS = 1_000_000
 # For a conversion. Any other target has the lowest limit.
 MAX_WORDS = {"text": 3_000_000, "srt": 3_000_000, "vtt": 3_000_000, "json": 1_000_000}
 # Records are streamed in blocks of about this many characters.

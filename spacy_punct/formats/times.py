@@ -1,7 +1,9 @@
 """Times as files write them, and whether they can be right."""
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from statistics import median
 
 from .decoding import error_at
@@ -11,6 +13,7 @@ CLOCK = r"(?:\d{1,6}:)?\d{1,4}:\d{1,2}(?:[.,]\d{1,9})?"
 UNITS = {"s": 1.0, "ms": 0.001}
 # People speak about 15 characters a second, and never outside these limits.
 _SECONDS_PER_CHAR, _FASTEST, _SLOWEST = 0.065, 0.002, 15
+_RECORDING = re.compile(r"(?i)file|audio|path|wav|recording|video|url|utt|call|session|clip")
 
 
 def seconds(clock: str) -> float:
@@ -27,6 +30,14 @@ def parse_number(raw: str, offset: int, text: str) -> float:
     if not math.isfinite(time):
         raise error_at(raw, offset, f"{text[:30]!r} is not a time")
     return time
+
+
+def is_one_recording(other_names: Iterable[str], starts: Sequence[float]) -> bool:
+    """Whether timed records that also have fields of these names are parts of one text."""
+    if not (names := " ".join(other_names)):
+        return True
+    n_later = sum(second > first for first, second in pairwise(starts))
+    return not _RECORDING.search(names) and n_later >= 0.9 * (len(starts) - 1)
 
 
 def time_to_say(n_chars: int) -> float:

@@ -165,6 +165,8 @@ class Transcript:
 def apply_patches(text: str, patches: Iterable[Patch]) -> str:
     parts, done = [], 0
     for start, end, new in sorted(patches):
-        parts += [text[done:start], new]
-        done = end
+        # A file that lists one word under two speakers or channels has it patched twice.
+        if start >= done:
+            parts += [text[done:start], new]
+            done = end
     return "".join([*parts, text[done:]])

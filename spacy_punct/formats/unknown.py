@@ -21,6 +21,7 @@ _SIGNATURES = (
     (r"\{\d+\}\{\d*\}|\[\d+\]\[\d*\]", "MicroDVD or MPL2 subtitles", _EXPORT),
     (r"Scenarist_SCC|File Format=MacCaption", "broadcast captions", _EXPORT),
     (r"@(?:UTF8|Begin)\b", "a CHAT transcript", _EXPORT),
+    (r"```", "a block of code", "Remove the lines of backticks"),
     (r"#!MLF!#", "an HTK label file", _EXPORT),
     (r'File type = "oo', "a Praat file that is no TextGrid", _EXPORT),
     (r"# (?:sent_id|newdoc|global\.columns)\b", "CoNLL-U", _EXPORT),
@@ -45,27 +46,38 @@ _SIGNATURES = (
 _DATA_FIELD = re.compile(
     r"[\[(<]?(?:\d+[.:]\d[\d.:;,]*s?|\S*(?:\d_|_\d|(?<![\d.,])0\d\d)\S*)[\])>,]?"
 )
+_SETTING = re.compile(r"(?:- )?\w+ ?[:=] ?-?\d+\.\d+")
+# Plain text may start with one of these.
+_INLINE_TAGS = ("s", "unk", "b", "i", "u", "em", "font")
 _NUMBER = re.compile(r'"?-?\d[\d.,:]*"?')
 _TRAILING_ID = re.compile(r"\([\w.-]*\d[\w.-]*[-_][\w.-]+\)$|\([\w.]*[-_][\w.-]*\d[\w.-]*\)$")
 
 
-def refuse_structure(start: str) -> None:
-    """Plain text is a claim that needs evidence: raise if this start of a file is not such."""
-    if found := _find_structure(start.lstrip()):
+def refuse_structure(start: str, format: str) -> None:
+    """Text, with labels or without, is a claim that needs evidence: raise if a file that starts so
+    was taken for such only because no other format fits."""
+    found = _find_signature(start.lstrip()) if format in ("text", "dialogue") else None
+    if found := found or (_find_columns(start) if format == "text" else None):
         raise InputError(
             f"line 1: this seems to be {found[0]}, which is not read. {found[1]}. {FORCE_TEXT}"
         )
 
 
-def _find_structure(start: str) -> tuple[str, str] | None:
+def _find_signature(start: str) -> tuple[str, str] | None:
     for pattern, what, advice in _SIGNATURES:
         if re.match(pattern, start[:1000]):
             return what, advice
     root = root_name(start)
-    # A recogniser's text may start with <s> or <unk>.
-    is_closed = root not in (None, "s", "unk") and re.search(r'</\w|/>|\w="', start)
+    is_closed = root not in (None, *_INLINE_TAGS) and re.search(r'</\w|/>|\w="', start)
     if is_closed or start.startswith(("<?xml", "<!DOCTYPE", "<!doctype")):
         return f"XML or HTML ({root or 'no root'})", _EXPORT
+    lines = first_lines(start, 50)
+    if 4 * sum(bool(_SETTING.fullmatch(line)) for line in lines) >= max(len(lines), 8):
+        return "YAML or a list of settings", "Save it as JSON"
+    return None
+
+
+def _find_columns(start: str) -> tuple[str, str] | None:
     lines = [line for line in first_lines(start, 50) if not line.startswith(("#", ";;"))]
     if _most(lines, [bool(_TRAILING_ID.search(line)) for line in lines]):
         return "sclite's trn", "Move each id to the front of its line, as in Kaldi's text"

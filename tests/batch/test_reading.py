@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_punct import InputError, restore_file
+from spacy_punct import ConfigError, InputError, restore_file, restore_string
 from spacy_punct.batch.live import restore_live
 from spacy_punct.formats.decoding import TextReader
 
@@ -20,6 +20,7 @@ class Trickle(io.BytesIO):
         return super().read1(3)
 
 
+@pytest.mark.filterwarnings("ignore:.*read as Windows-1252")
 @pytest.mark.parametrize(
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 )
@@ -76,3 +77,52 @@ def test_live_input_that_breaks_off_loses_no_word():
             restore_live(lookup_restorer().stream(), TextReader(Trickle(b'{"text": "go"} {"te')))
         )
     assert "".join(pieces) == "Go.\n"
+
+
+@pytest.mark.filterwarnings("ignore:.*read as Windows-1252")
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("naïve", "cp1252"),
+        ("it’s £5", "cp1252"),
+        ("go " * 30_000 + "café", "cp1252"),
+        ("go " * 21_844 + "café", "utf-8"),
+        (CUE + "сегодня мы поедем в город и купим хлеба", "cp1251"),
+        (CUE + "сегодня мы поедем в город и купим хлеба", "koi8-r"),
+        (CUE + "今日はとても良い天気ですね。散歩に行きましょう。", "cp932"),
+    ],
+    ids=range(7),
+)
+def test_encodings_are_found(text, encoding):
+    assert TextReader(io.BytesIO(text.encode(encoding))).read() == text
+
+
+def test_a_lone_surrogate_passes_through(tmp_path):
+    assert restore_string(lookup_restorer(), "go \ud800 home") == "Go \ud800 home."
+    (tmp_path / "a.jsonl").write_text('{"text": "go \\ud800 home"}')
+    for target in (None, "text", "json", "html"):
+        restore_file(lookup_restorer(), tmp_path / "a.jsonl", tmp_path / "out", to=target)
+        assert "home" in (tmp_path / "out").read_text()
+
+
+def test_an_output_that_ends_in_a_slash_is_a_folder(tmp_path):
+    (tmp_path / "a.txt").write_text("go")
+    restore_file(lookup_restorer(), tmp_path / "a.txt", f"{tmp_path}/new/")
+    assert (tmp_path / "new/a.txt").read_text() == "Go."
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("go", {"encoding": "cp1252"}, "no encoding"),
+        ("go", {"line_chars": 20}, "--to srt"),
+        ("go", {"cue_seconds": 2, "to": "json"}, "--to srt"),
+        ("go", {"time_unit": "ms"}, "--time-unit has no effect"),
+        ("go", {"format": "text", "field": "said"}, "--field has no effect"),
+        (CUE + "go", {"field": "said"}, "--field has no effect"),
+        (CUE + "go", {"lines": True}, "--lines has no effect.*--from text"),
+    ],
+)
+def test_an_option_without_effect_is_refused(content, options, message):
+    with pytest.raises(ConfigError, match=message):
+        restore_string(lookup_restorer(), content, **options)

@@ -3,6 +3,9 @@ import subprocess
 import sys
 
 import pytest
+from typer.testing import CliRunner
+
+from spacy_punct.cli import app
 
 from ..helpers import assert_one_line_error, cli
 
@@ -54,6 +57,7 @@ def test_errors_are_one_line(args, stdin, message):
     assert_one_line_error(cli("restore", *args, stdin=stdin), message)
 
 
+@pytest.mark.slow
 def test_a_folder(tmp_path):
     source, out = tmp_path / "in", tmp_path / "in/out"
     (source / "sub").mkdir(parents=True)
@@ -67,6 +71,7 @@ def test_a_folder(tmp_path):
     done = run()
     assert done.code == 1
     assert "bad.ctm: line 1" in done.err and "4 restored, 0 already done, 1 failed" in done.err
+    assert "passed over, as of no known kind" in done.err and "skipped.mp3" in done.err
     assert (out / "sub/a.TXT").read_text() == (out / "c.txt").read_text() == DONE
     (source / "bad.ctm").unlink()
     (source / "b.txt").write_text("thank you")
@@ -85,3 +90,33 @@ def test_stream_answers_before_the_input_ends():
         assert process.stdout.read(9) == b"My sister"
         process.stdin.close()
         assert process.stdout.read().decode() == DONE[9:] + "\n"
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["--lookahead", "3"], "needs --stream"),
+        (["--force"], "needs files and -o"),
+        (["--stream", "--pauses"], "reads no times"),
+        (["--line-length", "30"], "--to srt"),
+        (["-o", "new/"], "standard input has no name"),
+    ],
+)
+def test_a_flag_without_effect_is_refused(args, message):
+    assert message in str(CliRunner().invoke(app, ["restore", *args]).exception)
+
+
+def test_an_output_that_ends_in_a_slash_is_a_folder(tmp_path):
+    (tmp_path / "a.txt").write_text(RAW)
+    CliRunner().invoke(app, ["restore", str(tmp_path / "a.txt"), "-o", f"{tmp_path}/new/"])
+    assert (tmp_path / "new/a.txt").read_text() == DONE
+
+
+@pytest.mark.parametrize("is_named", [True, False])
+def test_output_is_not_appended_to_the_input(tmp_path, is_named):
+    (path := tmp_path / "a.txt").write_text(RAW)
+    command = [sys.executable, "-m", "spacy_punct", "restore", *[path] * is_named]
+    with path.open() as stdin, path.open("a") as stdout:
+        done = subprocess.run(command, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE)
+    assert done.returncode == 1 and b"--in-place" in done.stderr
+    assert path.read_text() == RAW

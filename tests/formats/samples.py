@@ -8,6 +8,8 @@ import json
 from collections.abc import Callable
 from typing import NamedTuple
 
+from . import layouts
+
 RAW, DONE = ["go", "home", "to", "paris"], ["Go", "home.", "To", "Paris."]
 
 
@@ -34,226 +36,15 @@ def as_json(make, **layout):
     return lambda words: json.dumps(make(words), **layout)
 
 
-def halves(words):
-    """Each half's number, text, start, and words with their starts."""
-    for n, part in enumerate((words[:2], words[2:])):
-        yield n, " ".join(part), 1 + 2 * n, list(zip(part, (1 + 2 * n, 2 + 2 * n), strict=True))
-
-
-def bare(word):
-    return word.rstrip(".,?").lower()
-
-
-def elements(timed):
-    """Each word, and each mark after it, with its start and whether it is a mark."""
-    for word, start in timed:
-        yield word.rstrip(".,?"), start, False
-        if mark := word[len(word.rstrip(".,?")) :]:
-            yield mark, start + 1, True
-
-
-def deepgram(words, is_punctuated=True):
-    def listed(timed, speaker):
-        return [
-            {"word": bare(w), "start": t, "end": t + 1, "speaker": speaker}
-            | ({"punctuated_word": w} if is_punctuated else {})
-            for w, t in timed
-        ]
-
-    parts = list(halves(words))
-    paragraphs = {
-        "transcript": "".join(f"\nSpeaker {n}: {text}\n" for n, text, _, _ in parts),
-        "paragraphs": [{"sentences": [{"text": text}], "speaker": n} for n, text, _, _ in parts],
-    }
-    best = {
-        "transcript": " ".join(words),
-        "words": [word for n, _, _, timed in parts for word in listed(timed, n)],
-        "paragraphs": paragraphs,
-    }
-    utterances = [
-        {"channel": 0, "transcript": text, "words": listed(timed, n)} for n, text, _, timed in parts
-    ]
-    channels = [{"alternatives": [best, {"transcript": "no home"}]}]
-    return {"metadata": {}, "results": {"channels": channels, "utterances": utterances}}
-
-
-def deepgram_best(text, timed):
-    words = [{"word": bare(w), "start": t, "end": t + 1, "punctuated_word": w} for w, t in timed]
-    return {"alternatives": [{"transcript": text, "words": words}]}
-
-
-def deepgram_channels(words):
-    parts = list(halves(words))
-    merged = {
-        "transcript": "".join(f"\nChannel {n}: {text}\n" for n, text, _, _ in parts),
-        "paragraphs": [{"sentences": [{"text": text}], "channel": n} for n, text, _, _ in parts],
-    }
-    channels = [deepgram_best(text, timed) for _, text, _, timed in parts]
-    return {"results": {"channels": channels, "paragraphs": merged}}
-
-
-def deepgram_live(words):
-    messages = [{"is_final": False, "channel": deepgram_best("go", [("go", 1)])}]
-    messages += [{"is_final": True, "channel": deepgram_best(x, t)} for _, x, _, t in halves(words)]
-    return "\n".join(map(json.dumps, [*messages, {"type": "Metadata"}]))
-
-
-def assemblyai(words, key="speaker"):
-    utterances = [
-        {"text": text, "start": 1000 * start, "end": 1000 * (start + 2), key: "AB"[n]}
-        | {"words": [{"text": w, "start": 1000 * t, "end": 1000 * t + 1000, key: "AB"[n]} for w, t in timed]}
-        for n, text, start, timed in halves(words)
-    ]
-    return {
-        "audio_duration": 5,
-        "text": " ".join(words),
-        "words": [word for utterance in utterances for word in utterance["words"]],
-        "utterances": utterances,
-        "sentiment_analysis_results": [{"text": " ".join(words[2:]), "start": 3000, "end": 5000}],
-    }
-
-
-def google(words, keys=("startTime", "endTime"), time="{:.3f}s".format, has_speakers=False):
-    def listed(timed, **more):
-        return [{keys[0]: time(t), keys[1]: time(t + 1), "word": w} | more for w, t in timed]
-
-    results = [
-        {"alternatives": [{"transcript": " " * n + text, "words": listed(timed)}]}
-        for n, text, _, timed in halves(words)
-    ]
-    again = [word for n, _, _, timed in halves(words) for word in listed(timed, speakerTag=n + 1)]
-    return {"results": results + [{"alternatives": [{"words": again}]}] * has_speakers}
-
-
-def azure_batch(words, key="displayWords"):
-    def listed(word, start):
-        text = {"displayText": word} if key == "displayWords" else {"word": bare(word)}
-        return text | {"offset": f"PT{start}S", "duration": "PT1.0S"}
-
-    phrases = [
-        {"channel": 0, "speaker": n + 1, "offsetInTicks": start * 10**7, "durationInTicks": 2e7}
-        | {"nBest": [{"lexical": "as it was", "display": text, key: [listed(*w) for w in timed]}]}
-        for n, text, start, timed in halves(words)
-    ]
-    combined = [{"channel": 0, "lexical": "as it was", "display": " ".join(words)}]
-    return {"combinedRecognizedPhrases": combined, "recognizedPhrases": phrases}
-
-
-def azure_fast(words):
-    def at(start, length):
-        return {"offsetMilliseconds": 1000 * start, "durationMilliseconds": 1000 * length}
-
-    phrases = [
-        {"channel": n, "text": text, "words": [{"text": w} | at(t, 1) for w, t in timed]} | at(start, 2)
-        for n, text, start, timed in halves(words)
-    ]
-    combined = [{"channel": n, "text": text} for n, text, _, _ in halves(words)]
-    return {"combinedPhrases": combined, "phrases": phrases}
-
-
-def azure_sdk(words):
-    return [
-        {"DisplayText": text, "Offset": start * 10**7, "Duration": 2 * 10**7, "NBest": [{"Display": text}]}
-        for _, text, start, _ in halves(words)
-    ]
-
-
-def revai(words):
-    def listed(timed):
-        for number, (text, start, is_mark) in enumerate(elements(timed)):
-            if number and not is_mark:
-                yield {"type": "punct", "value": " "}
-            times = {} if is_mark else {"ts": start, "end_ts": start + 1}
-            yield {"type": "punct" if is_mark else "text", "value": text} | times
-
-    return {"monologues": [{"speaker": n, "elements": [*listed(t)]} for n, _, _, t in halves(words)]}
-
-
-def speechmatics(words):
-    def result(text, start, is_mark, speaker):
-        best = {"confidence": 1.0, "content": text, "speaker": speaker}
-        if not is_mark:
-            return {"alternatives": [best], "end_time": start + 1.0, "start_time": start, "type": "word"}
-        rest = {"end_time": start, "is_eos": text != ",", "start_time": start, "type": "punctuation"}
-        return {"alternatives": [best], "attaches_to": "previous"} | rest
-
-    results = [
-        result(text, float(start), is_mark, f"S{n + 1}")
-        for n, _, _, timed in halves(words)
-        for text, start, is_mark in elements(timed)
-    ]
-    return {"format": "2.9", "results": results}
-
-
-def speechmatics_1(words):
-    listed = [
-        {"duration": f"{1 - is_mark:.3f}", "confidence": None if is_mark else "0.9"}
-        | {"name": text, "time": f"{start:.3f}"}
-        for text, start, is_mark in elements(zip(words, range(1, 5), strict=True))
-    ]
-    speakers = [{"duration": "2.0", "name": name, "time": t} for name, t in (("F1", "1"), ("M1", "3"))]
-    return {"job": {}, "speakers": speakers, "words": listed, "format": "1.0"}
-
-
-def aws(words, key="speaker_label", has_ids=True):
-    items, segments, channels = [], [], []
-    for n, text, _, timed in halves(words):
-        first, label = len(items), {key: f"{key[:2]}_{n}"}
-        for content, start, is_mark in elements(timed):
-            item = {"id": len(items)} if has_ids else {}
-            item["type"] = "punctuation" if is_mark else "pronunciation"
-            item["alternatives"] = [{"confidence": "0.0", "content": content}]
-            times = {} if is_mark else {"start_time": f"{start}.0", "end_time": f"{start + 1}.0"}
-            items.append(item | times | label)
-        segments.append({"id": n, "transcript": text, "items": [*range(first, len(items))]})
-        channels.append(label | {"items": items[first:]})
-    results = {"transcripts": [{"transcript": " ".join(words)}], "items": items}
-    results |= {"audio_segments": segments} if has_ids else {}
-    results |= {"channel_labels": {"channels": channels}} if key == "channel_label" else {}
-    return {"jobName": "a job", "results": results}
-
-
-def whisper(words):
-    segments = [
-        {"start": start, "end": start + 2, "text": f" {text}", "speaker": f"SPEAKER_0{n}"}
-        | {"words": [{"word": f" {w}", "start": t, "end": t + 1} for w, t in timed]}
-        for n, text, start, timed in halves(words)
-    ]
-    return {"text": " " + " ".join(words), "segments": segments}
-
-
-def verbose_json(words):
-    return {
-        "text": " ".join(words),
-        "segments": [{"start": t, "end": t + 2, "text": f" {x}"} for _, x, t, _ in halves(words)],
-        "words": [{"word": w, "start": t, "end": t + 1} for t, w in enumerate(words, 1)],
-    }
-
-
-def whisper_cpp(words, has_tokens=False):
-    def at(start, length):
-        return {"offsets": {"from": 1000 * start, "to": 1000 * (start + length)}}
-
-    def tokens(timed):
-        pieces = [(f" {w[:1]}", w[1:], t) for w, t in timed]
-        listed = [{"text": x} | at(t + n / 2, 0.5) for *xs, t in pieces for n, x in enumerate(xs)]
-        return {"tokens": [{"text": "[_BEG_]"}, *listed]} if has_tokens else {}
-
-    segments = [at(t, 2) | {"text": f" {x}"} | tokens(timed) for _, x, t, timed in halves(words)]
-    return {"result": {"language": "en"}, "transcription": segments}
-
-
-def huggingface(words, has_speakers=False):
-    chunks = [{"timestamp": [t, t + 2], "text": f" {x}"} for _, x, t, _ in halves(words)]
-    speakers = [{"speaker": name} | chunk for name, chunk in zip("AB", chunks, strict=True)]
-    return {"text": " " + " ".join(words), "chunks": chunks, "speakers": speakers * has_speakers}
-
-
 def textgrid(tiers, is_long):
     def line(key, value):
         return f"    {key} = {value} \n" if is_long else f"{value}\n"
 
-    text = 'File type = "ooTextFile"\nObject class = "TextGrid"\n\n' + line("xmin", 0) + line("xmax", 5)
+    text = (
+        'File type = "ooTextFile"\nObject class = "TextGrid"\n\n'
+        + line("xmin", 0)
+        + line("xmax", 5)
+    )
     text += "tiers? " * is_long + "<exists>\n" + line("size", len(tiers)) + "item []:\n" * is_long
     for number, (name, intervals) in enumerate(tiers.items(), 1):
         text += f"item [{number}]:\n" * is_long + line("class", '"IntervalTier"')
@@ -267,7 +58,8 @@ def textgrid(tiers, is_long):
 
 def ttml(body, attributes="", head=""):
     return template(
-        f'<?xml version="1.0"?>\r\n<!-- é 🙂 -->\r\n<tt xmlns="http://www.w3.org/ns/ttml"{attributes}>'
+        '<?xml version="1.0"?>\r\n<!-- é 🙂 -->\r\n'
+        f'<tt xmlns="http://www.w3.org/ns/ttml"{attributes}>'
         f"<head><metadata><ttm:title>go home</ttm:title>{head}</metadata></head>"
         f"<body>{body}</body></tt>"
     )
@@ -283,116 +75,251 @@ _AGENT = '<ttm:agent xml:id="a"><ttm:name>Ann Lee</ttm:name></ttm:agent>'
 
 SAMPLES = {
     "text": Sample("text", template("[music] @a\n@b [door slams]\n"), is_timed=False),
-    "srt": Sample("srt", template("1\n00:00:01,000 --> 00:00:03,000\n<i>@a</i>\n\n2\n00:00:03,000 --> 00:00:05,000\n@b\n")),
-    "vtt": Sample("vtt", template("WEBVTT\n\nid\n00:01.000 --> 00:03.000\n<v Ann Lee>@a\n\n00:03.000 --> 00:05.000\n<v Bo>@b\n"), ANN_BO),
-    "sbv": Sample("sbv", template("0:00:01.000,0:00:04.000\n@0\n@1\n\n0:00:03.000,0:00:05.000\n@b\n")),
-    "ass": Sample("ass", template(
-        "[Script Info]\nTitle: go home\n\n[Events]\n"
-        "Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text\n"
-        "Dialogue: 0,0:00:03.00,0:00:05.00,Default,Bo,0,0,0,,{a note}@2\\h@3\n"
-        "Comment: 0,0:00:01.00,0:00:03.00,Default,,0,0,0,,go home\n"
-        "Dialogue: 0,0:00:00.00,0:00:01.00,Sign,,0,0,0,,{\\p1}m 0 0 l 9 9{\\p0}\n"
-        "Dialogue: 0,0:00:01.00,0:00:03.00,Default,Ann Lee,0,0,0,,{\\i1}@0\\N@1{\\i0}\n"
-    ), ANN_BO),
-    "ssa": Sample("ass", template(
-        "[Script Info]\n[Events]\nFormat: Marked, Start, End, Style, Text\n"
-        "Dialogue: Marked=0,0:00:01.00,0:00:03.00,*Default,@a\n"
-        "Dialogue: Marked=0,0:00:03.00,0:00:05.00,*Default,@b\n"
-    )),
-    "lrc": Sample("lrc", template("[ti:go home]\n[offset:+500]\n[00:01.50]@0 <00:02.50>@1\n[00:03.500] @b\n[00:05.50]\n")),
-    "ttml": Sample("ttml", ttml(
-        '<div><p begin="00:00:01.000" dur="2s" ttm:agent="a">\r\n @0<br/><span>@1</span>\r\n</p>'
-        '<p begin="3000ms" end="5s" ttm:agent="Bo">@2&nbsp;<![CDATA[@3]]></p></div>', head=_AGENT
-    ), ANN_BO),
-    "ttml-ticks": Sample("ttml", ttml(
-        '<div begin="100t"><tt:p begin="0t" end="200t">@a</tt:p>'
-        '<p begin="00:00:02:00" end="100f"><span begin="0s">@2 </span><span begin="1s">@3</span></p></div>',
-        ' ttp:tickRate="100" ttp:frameRate="25"',
-    )),
-    "srv1": Sample("srv", template(
-        '<?xml version="1.0" encoding="utf-8" ?><transcript><text start="1" dur="2">'
-        '&lt;font color=&quot;#fff&quot;&gt;@a&lt;/font&gt;</text>'
-        '<text start="3" dur="2">@2&amp;#160;@3</text></transcript>'
-    )),
-    "srv2": Sample("srv", template('<timedtext><text t="1000" d="2000">@a</text><text t="3000" d="2000">@b</text></timedtext>')),
-    "srv3": Sample("srv", template(
-        '<timedtext format="3"><body><p t="1000" d="4000"><s>@0</s><s t="1000"> @1</s></p>'
-        '<p t="2900" a="1">\n</p><p t="3000" d="2000">@2\n@3</p></body></timedtext>'
-    )),
-    "json3": Sample("json3", template(
-        '{"events": [{"tStartMs": 0, "id": 1}, {"tStartMs": 1000, "dDurationMs": 4000, "segs": '
-        '[{"utf8": "@0"}, {"utf8": " @1", "tOffsetMs": 1000}]}, {"tStartMs": 2900, "segs": '
-        '[{"utf8": "\\n"}]}, {"tStartMs": 3000, "dDurationMs": 2000, "segs": [{"utf8": "@2\\u000a@3"}]}]}'
-    )),
-    "youtube-transcript": Sample("youtube-transcript", as_json(
-        lambda words: [{"text": x, "start": t, "duration": 2.0} for _, x, t, _ in halves(words)]
-    )),
-    "deepgram": Sample("deepgram", as_json(deepgram, indent=1), ("0", "1")),
-    "deepgram-channels": Sample("deepgram", as_json(deepgram_channels), ("0", "1")),
-    "deepgram-live": Sample("deepgram", deepgram_live),
-    "assemblyai": Sample("assemblyai", as_json(assemblyai), ("A", "B")),
-    "assemblyai-channels": Sample("assemblyai", as_json(lambda words: assemblyai(words, "channel")), ("A", "B")),
-    "google": Sample("google", as_json(google)),
-    "google-speakers": Sample("google", as_json(lambda words: {"response": google(words, has_speakers=True)}), ("1", "2")),
-    "google-v2": Sample("google", as_json(
-        lambda words: {"results": {"gs://a": {"transcript": google(words, ("start_offset", "end_offset"))}}}
-    )),
-    "google-node": Sample("google", as_json(lambda words: [google(words, time=lambda t: {"seconds": str(t)}), None])),
-    "azure": Sample("azure", as_json(azure_batch), ("1", "2")),
-    "azure-lexical-words": Sample("azure", as_json(lambda words: azure_batch(words, "words")), ("1", "2")),
-    "azure-fast": Sample("azure", as_json(azure_fast), ("0", "1")),
-    "azure-sdk": Sample("azure", as_json(azure_sdk)),
-    "azure-v2": Sample("azure", as_json(lambda words: {"AudioFileResults": [{"SegmentResults": azure_sdk(words)}]})),
-    "revai": Sample("revai", as_json(revai, indent=2), ("0", "1")),
-    "speechmatics": Sample("speechmatics", as_json(speechmatics, indent="\t"), ("S1", "S2")),
-    "speechmatics-1": Sample("speechmatics", as_json(speechmatics_1), ("F1", "M1")),
-    "aws": Sample("aws", as_json(aws, separators=(",", ":")), ("sp_0", "sp_1")),
-    "aws-channels": Sample("aws", as_json(lambda words: aws(words, "channel_label"), indent=2), ("ch_0", "ch_1")),
-    "aws-old": Sample("aws", as_json(lambda words: aws(words, has_ids=False)), ("sp_0", "sp_1")),
-    "whisper": Sample("whisper", as_json(whisper), ("SPEAKER_00", "SPEAKER_01")),
-    "verbose-json": Sample("whisper", as_json(verbose_json)),
-    "whisper-cpp": Sample("whisper-cpp", as_json(whisper_cpp)),
-    "whisper-cpp-full": Sample("whisper-cpp", as_json(lambda words: whisper_cpp(words, True))),
-    "huggingface": Sample("huggingface", as_json(huggingface)),
-    "huggingface-speakers": Sample("huggingface", as_json(lambda words: huggingface(words, True)), ("A", "B")),
-    "vosk": Sample("vosk", as_json(lambda words: {"text": " ".join(words), "result": verbose_json(words)["words"]})),
-    "jsonl": Sample("jsonl", template('{"id": 1, "text": "@a"}\n{"text": "@b", "words": 2}\n'), is_timed=False),
+    "srt": Sample(
+        "srt",
+        template(
+            "1\n00:00:01,000 --> 00:00:03,000\n<i>@a</i>\n\n2\n00:00:03,000 --> 00:00:05,000\n@b\n"
+        ),
+    ),
+    "vtt": Sample(
+        "vtt",
+        template(
+            "WEBVTT\n\nid\n00:01.000 --> 00:03.000\n<v Ann Lee>@a\n\n00:03.000 -->"
+            " 00:05.000\n<v Bo>@b\n"
+        ),
+        ANN_BO,
+    ),
+    "sbv": Sample(
+        "sbv", template("0:00:01.000,0:00:04.000\n@0\n@1\n\n0:00:03.000,0:00:05.000\n@b\n")
+    ),
+    "ass": Sample(
+        "ass",
+        template(
+            "[Script Info]\nTitle: go home\n\n[Events]\n"
+            "Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text\n"
+            "Dialogue: 0,0:00:03.00,0:00:05.00,Default,Bo,0,0,0,,{a note}@2\\h@3\n"
+            "Comment: 0,0:00:01.00,0:00:03.00,Default,,0,0,0,,go home\n"
+            "Dialogue: 0,0:00:00.00,0:00:01.00,Sign,,0,0,0,,{\\p1}m 0 0 l 9 9{\\p0}\n"
+            "Dialogue: 0,0:00:01.00,0:00:03.00,Default,Ann Lee,0,0,0,,{\\i1}@0\\N@1{\\i0}\n"
+        ),
+        ANN_BO,
+    ),
+    "ssa": Sample(
+        "ass",
+        template(
+            "[Script Info]\n[Events]\nFormat: Marked, Start, End, Style, Text\n"
+            "Dialogue: Marked=0,0:00:01.00,0:00:03.00,*Default,@a\n"
+            "Dialogue: Marked=0,0:00:03.00,0:00:05.00,*Default,@b\n"
+        ),
+    ),
+    "lrc": Sample(
+        "lrc",
+        template(
+            "[ti:go home]\n[offset:+500]\n[00:01.50]@0 <00:02.50>@1\n[00:03.500] @b\n[00:05.50]\n"
+        ),
+    ),
+    "ttml": Sample(
+        "ttml",
+        ttml(
+            '<div><p begin="00:00:01.000" dur="2s" ttm:agent="a">\r\n @0<br/>'
+            "<span>@1</span>\r\n</p>"
+            '<p begin="3000ms" end="5s" ttm:agent="Bo">@2&nbsp;<![CDATA[@3]]></p></div>',
+            head=_AGENT,
+        ),
+        ANN_BO,
+    ),
+    "ttml-ticks": Sample(
+        "ttml",
+        ttml(
+            '<div begin="100t"><tt:p begin="0t" end="200t">@a</tt:p>'
+            '<p begin="00:00:02:00" end="100f"><span begin="0s">@2 </span>'
+            '<span begin="1s">@3</span></p></div>',
+            ' ttp:tickRate="100" ttp:frameRate="25"',
+        ),
+    ),
+    "srv1": Sample(
+        "srv",
+        template(
+            '<?xml version="1.0" encoding="utf-8" ?><transcript><text start="1" dur="2">'
+            "&lt;font color=&quot;#fff&quot;&gt;@a&lt;/font&gt;</text>"
+            '<text start="3" dur="2">@2&amp;#160;@3</text></transcript>'
+        ),
+    ),
+    "srv2": Sample(
+        "srv",
+        template(
+            '<timedtext><text t="1000" d="2000">@a</text><text t="3000" d="2000">'
+            "@b</text></timedtext>"
+        ),
+    ),
+    "srv3": Sample(
+        "srv",
+        template(
+            '<timedtext format="3"><body><p t="1000" d="4000"><s>@0</s><s t="1000"> @1</s></p>'
+            '<p t="2900" a="1">\n</p><p t="3000" d="2000">@2\n@3</p></body></timedtext>'
+        ),
+    ),
+    "json3": Sample(
+        "json3",
+        template(
+            '{"events": [{"tStartMs": 0, "id": 1}, {"tStartMs": 1000, "dDurationMs": 4000, "segs": '
+            '[{"utf8": "@0"}, {"utf8": " @1", "tOffsetMs": 1000}]}, {"tStartMs": 2900, "segs": '
+            '[{"utf8": "\\n"}]}, '
+            '{"tStartMs": 3000, "dDurationMs": 2000, "segs": [{"utf8": "@2\\u000a@3"}]}]}'
+        ),
+    ),
+    "youtube-transcript": Sample(
+        "youtube-transcript",
+        as_json(
+            lambda words: [
+                {"text": x, "start": t, "duration": 2.0} for _, x, t, _ in layouts.halves(words)
+            ]
+        ),
+    ),
+    "deepgram": Sample("deepgram", as_json(layouts.deepgram, indent=1), ("0", "1")),
+    "deepgram-channels": Sample("deepgram", as_json(layouts.deepgram_channels), ("0", "1")),
+    "deepgram-live": Sample("deepgram", layouts.deepgram_live),
+    "assemblyai": Sample("assemblyai", as_json(layouts.assemblyai), ("A", "B")),
+    "assemblyai-channels": Sample(
+        "assemblyai", as_json(lambda words: layouts.assemblyai(words, "channel")), ("A", "B")
+    ),
+    "google": Sample("google", as_json(layouts.google)),
+    "google-speakers": Sample(
+        "google",
+        as_json(lambda words: {"response": layouts.google(words, has_speakers=True)}),
+        ("1", "2"),
+    ),
+    "google-v2": Sample(
+        "google",
+        as_json(
+            lambda words: {
+                "results": {
+                    "gs://a": {"transcript": layouts.google(words, ("start_offset", "end_offset"))}
+                }
+            }
+        ),
+    ),
+    "google-node": Sample(
+        "google",
+        as_json(lambda words: [layouts.google(words, time=lambda t: {"seconds": str(t)}), None]),
+    ),
+    "azure": Sample("azure", as_json(layouts.azure_batch), ("1", "2")),
+    "azure-lexical-words": Sample(
+        "azure", as_json(lambda words: layouts.azure_batch(words, "words")), ("1", "2")
+    ),
+    "azure-fast": Sample("azure", as_json(layouts.azure_fast), ("0", "1")),
+    "azure-sdk": Sample("azure", as_json(layouts.azure_sdk)),
+    "azure-v2": Sample(
+        "azure",
+        as_json(lambda words: {"AudioFileResults": [{"SegmentResults": layouts.azure_sdk(words)}]}),
+    ),
+    "revai": Sample("revai", as_json(layouts.revai, indent=2), ("0", "1")),
+    "speechmatics": Sample(
+        "speechmatics", as_json(layouts.speechmatics, indent="\t"), ("S1", "S2")
+    ),
+    "speechmatics-1": Sample("speechmatics", as_json(layouts.speechmatics_1), ("F1", "M1")),
+    "aws": Sample("aws", as_json(layouts.aws, separators=(",", ":")), ("sp_0", "sp_1")),
+    "aws-channels": Sample(
+        "aws",
+        as_json(lambda words: layouts.aws(words, "channel_label"), indent=2),
+        ("ch_0", "ch_1"),
+    ),
+    "aws-old": Sample(
+        "aws", as_json(lambda words: layouts.aws(words, has_ids=False)), ("sp_0", "sp_1")
+    ),
+    "whisper": Sample("whisper", as_json(layouts.whisper), ("SPEAKER_00", "SPEAKER_01")),
+    "verbose-json": Sample("whisper", as_json(layouts.verbose_json)),
+    "whisper-cpp": Sample("whisper-cpp", as_json(layouts.whisper_cpp)),
+    "whisper-cpp-full": Sample(
+        "whisper-cpp", as_json(lambda words: layouts.whisper_cpp(words, True))
+    ),
+    "huggingface": Sample("huggingface", as_json(layouts.huggingface)),
+    "huggingface-speakers": Sample(
+        "huggingface", as_json(lambda words: layouts.huggingface(words, True)), ("A", "B")
+    ),
+    "vosk": Sample(
+        "vosk",
+        as_json(
+            lambda words: {"text": " ".join(words), "result": layouts.verbose_json(words)["words"]}
+        ),
+    ),
+    "jsonl": Sample(
+        "jsonl", template('{"id": 1, "text": "@a"}\n{"text": "@b", "words": 2}\n'), is_timed=False
+    ),
     "csv": Sample("csv", template('id,text\n1,"@a"\n2,"@b"\n'), is_timed=False),
     "whisper-tsv": Sample("tsv", template("start\tend\ttext\n1000\t3000\t@a\n3000\t5000\t@b\n")),
-    "whisper-csv": Sample("csv", template('start,end,speaker,text\n1000,3000,0," @a"\n3000,5000,1," @b"\n'), ("0", "1")),
+    "whisper-csv": Sample(
+        "csv",
+        template('start,end,speaker,text\n1000,3000,0," @a"\n3000,5000,1," @b"\n'),
+        ("0", "1"),
+    ),
     "whisper-csv-old": Sample("csv", template('1000, 3000, " @a"\n3000, 5000, " @b"\n')),
     "timed-csv": Sample("csv", template("Start time;End time;Text\n1,0;3,0;@a\n00:03;00:05;@b\n")),
-    "ctm": Sample("ctm", template(";; go\n" + "".join(f"r A {n + 1}.0 1.0 @{n} 0.9\n" for n in range(4)))),
-    "stm": Sample("stm", template(
-        ';; LABEL "O"\nr 1 ann 1.0 3.0 <o,f0,female> @0 { um / uh } @1\nr 1 ann 3.0 3.0\n'
-        "r 1 inter_segment_gap 3.0 3.0 <o> ignore_time_segment_in_scoring\nr 1 bo 3.0 5.0 @b\n"
-    ), ("ann", "bo")),
-    "kaldi": Sample("kaldi", template("sw02001-a_000098 @a <unk>\nsw02001-a_001156\t@b\nsw02001-b_000001\n"), is_timed=False),
-    "textgrid": Sample("textgrid", textgrid({"words": _WORDS, "phones": [(1, 2, "g"), (2, 3, "ow")]}, False)),
-    "textgrid-long": Sample("textgrid", textgrid(
-        {"Ann Lee": [(1, 3, "@a")], "Ann Lee - words": _WORDS[:3], "Bo": [(3, 5, "@b")], "notes": [(1, 2, "go home")]}, True
-    ), ANN_BO),
+    "ctm": Sample(
+        "ctm", template(";; go\n" + "".join(f"r A {n + 1}.0 1.0 @{n} 0.9\n" for n in range(4)))
+    ),
+    "stm": Sample(
+        "stm",
+        template(
+            ';; LABEL "O"\nr 1 ann 1.0 3.0 <o,f0,female> @0 { um / uh } @1\nr 1 ann 3.0 3.0\n'
+            "r 1 inter_segment_gap 3.0 3.0 <o> ignore_time_segment_in_scoring\nr 1 bo 3.0 5.0 @b\n"
+        ),
+        ("ann", "bo"),
+    ),
+    "kaldi": Sample(
+        "kaldi",
+        template("sw02001-a_000098 @a <unk>\nsw02001-a_001156\t@b\nsw02001-b_000001\n"),
+        is_timed=False,
+    ),
+    "textgrid": Sample(
+        "textgrid", textgrid({"words": _WORDS, "phones": [(1, 2, "g"), (2, 3, "ow")]}, False)
+    ),
+    "textgrid-long": Sample(
+        "textgrid",
+        textgrid(
+            {
+                "Ann Lee": [(1, 3, "@a")],
+                "Ann Lee - words": _WORDS[:3],
+                "Bo": [(3, 5, "@b")],
+                "notes": [(1, 2, "go home")],
+            },
+            True,
+        ),
+        ANN_BO,
+    ),
     "labels": dialogue("ann: @0\n@1\nbo: @b\n", ("ann", "bo"), False),
-    "long-labels": dialogue("Lee, Ann: @a\n\nBob Ray (he/him):\n@b\n", ("Lee, Ann", "Bob Ray (he/him)"), False),
+    "long-labels": dialogue(
+        "Lee, Ann: @a\n\nBob Ray (he/him):\n@b\n", ("Lee, Ann", "Bob Ray (he/him)"), False
+    ),
     "stamps": dialogue("[00:00:01] @a\n[00:00:03] @b\n"),
     "stamps-and-labels": dialogue("00:00:01 Ann Lee: @a\n00:00:03 Bo: @b\n", ANN_BO),
     "labels-and-stamps": dialogue("Ann Lee (00:01):\n@a\n\nBo [00:03]: @b\n", ANN_BO),
     "zoom": dialogue("[Ann Lee] 00:00:01\n@a\n\n[Bo] 00:00:03\n@b\n", ANN_BO),
     "otter": dialogue(
-        "Weekly call\nMon, 1/8 10:00AM • 0:05\nSUMMARY KEYWORDS\nhome, paris\n\nSpeaker 1  0:01  \n@a\n\n"
-        "Speaker 2  0:03\n@b\n\nTranscribed by https://otter.ai\n", ("Speaker 1", "Speaker 2")
+        "Weekly call\nMon, 1/8 10:00AM • 0:05\nSUMMARY KEYWORDS\nhome, paris\n"
+        "\nSpeaker 1  0:01  \n@a\n\n"
+        "Speaker 2  0:03\n@b\n\nTranscribed by https://otter.ai\n",
+        ("Speaker 1", "Speaker 2"),
     ),
     "teams": dialogue(
-        "Weekly call\nJanuary 8, 2024, 3:00PM\n5s\nAnn Lee started transcription\n\nAnn Lee   0:01\n@a\n\n"
-        "Bo   0:03\n@b\nAnn Lee stopped transcription\n", ANN_BO
+        "Weekly call\nJanuary 8, 2024, 3:00PM\n5s\n"
+        "Ann Lee started transcription\n\nAnn Lee   0:01\n@a\n\n"
+        "Bo   0:03\n@b\nAnn Lee stopped transcription\n",
+        ANN_BO,
     ),
-    "teams-old": Sample("srt", template("0:0:1.0 --> 0:0:3.0\nAnn Lee\n@a\n0:0:3.0 --> 0:0:5.0\nBo\n@b\n"), ANN_BO),
+    "teams-old": Sample(
+        "srt", template("0:0:1.0 --> 0:0:3.0\nAnn Lee\n@a\n0:0:3.0 --> 0:0:5.0\nBo\n@b\n"), ANN_BO
+    ),
     "name-above": dialogue("Ann Lee\n0:01\n@a\nBo\n0:03\n@b\n", ANN_BO),
-    "word": dialogue("Audio file\na.mp3\nTranscript\n00:00:01 Speaker 1\n@a\n00:00:03 Speaker 2\n@b\n", ("Speaker 1", "Speaker 2")),
+    "word": dialogue(
+        "Audio file\na.mp3\nTranscript\n00:00:01 Speaker 1\n@a\n00:00:03 Speaker 2\n@b\n",
+        ("Speaker 1", "Speaker 2"),
+    ),
     "youtube-panel": dialogue("0:01\n1 second\n@a\n0:03\n3 seconds\n@b\n"),
     "whisper-console": dialogue(
-        "whisper_init: loading model\n\n[00:01.000 --> 00:03.000]  @a\n[00:03.000 --> 00:05.000]  @b\n"
+        "whisper_init: loading model\n\n[00:01.000 --> 00:03.000]  @a\n"
+        "[00:03.000 --> 00:05.000]  @b\n"
         "whisper_print_timings: load time = 9 ms\n"
     ),
     "faster-whisper": dialogue("[1.00s -> 3.00s]  @a\n[3.00s -> 5.00s]  @b\n"),
-}  # fmt: skip
+}

@@ -91,7 +91,7 @@ def test_a_damaged_file_is_read_or_refused_by_line(sample, n_rounds=15):
         try:
             transcript = parse(text, rng.choice([sample.format, detect_format(text)]))
         except InputError as error:
-            assert re.match(r"line \d+: |no (header row|record|tier)", str(error)), text
+            assert re.match(r"line \d+: |no tier", str(error)), text
             continue
         results = RESTORER.pipe(track.masked_text() for track in transcript.tracks)
         done = transcript.rewrite([t.unmask(next(results)) for t in transcript.tracks])

@@ -93,3 +93,47 @@ def test_bad_times_are_reported_by_line():
         restore(srt("a", "b").replace("01,000 --> 00:00:02", "01,000 -> 00:00:02"))
     with pytest.raises(InputError, match="no cue"):
         restore("just words", format="srt")
+
+
+@pytest.mark.parametrize("times", ["00:01.000 -> 00:02.000", "soon --> later", "00:01.000 --> x"])
+def test_a_bad_webvtt_cue_is_kept_with_a_warning(times):
+    raw = vtt("{}", "paris", "{}").replace("00:01.000 --> 00:02.000", f"name\n{times}")
+    with pytest.warns(UserWarning, match="line 8: cannot read the cue's times"):
+        assert restore(raw.format("go", "home")) == raw.format("Go", "home.")
+
+
+def test_a_number_is_text_where_cues_have_none():
+    raw = "00:00:01,000 --> 00:00:02,000\n{}\n2\n\n00:00:02,000 --> 00:00:03,000\n{}\n"
+    assert restore(raw.format("room", "please"), to="text") == "Room 2 please.\n"
+
+
+@pytest.mark.parametrize("n_chars", range(1, 31))
+def test_a_file_that_breaks_off_in_its_last_times_gets_a_warning(n_chars):
+    end = "\n" + "2\n00:00:01,000 --> 00:00:02,000"[:n_chars]
+    with pytest.warns(UserWarning, match="line [56]: the file breaks off"):
+        assert restore(srt("go") + end) == srt("Go.") + end
+
+
+def test_a_continued_cue_and_lyrics_are_left_alone(restorer):
+    raw = srt("I always believed...", "...that you would come back{}", "♪ here we go again ♪")
+    assert restore_string(restorer, raw.format("")) == raw.format(".")
+
+
+@pytest.mark.parametrize("song", ["♪ to paris\ni go ♪", "♪ to paris", "to paris ♪", "♪♪"])
+def test_lyrics(song):
+    assert restore(srt("go", song)) == srt("Go.", song)
+
+
+def test_xml_loads_no_entity(tmp_path):
+    (tmp_path / "secret").write_text("secret")
+    body = '<tt><body><p begin="0s" end="1s">go &a;</p></body></tt>'
+    with pytest.raises(InputError, match="line 1: this XML declares the entity 'a'"):
+        restore(f'<!DOCTYPE tt [<!ENTITY a SYSTEM "{(tmp_path / "secret").as_uri()}">]>{body}')
+    (tmp_path / "a.dtd").write_text('<!ENTITY a "secret">')
+    raw = f'<!DOCTYPE tt SYSTEM "{(tmp_path / "a.dtd").as_uri()}">{body}'
+    assert restore(raw, to="text") == "Go &a;\n"
+
+
+def test_entities_that_youtube_escaped_twice_are_read():
+    raw = '<transcript><text start="0" dur="1">it&amp;#39;s q&amp;amp;a</text></transcript>'
+    assert restore(raw, to="text") == "It's q&a.\n"

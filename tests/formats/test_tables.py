@@ -63,3 +63,26 @@ def test_several_texts_and_labels_and_bad_rows():
     rows, problems = read_labelled(raw, "a.csv", Columns(["a", "b"], "tags", "|"))
     assert rows == [Row("x y", ("p", "q"))]
     assert [(line, problem[:7]) for line, problem in problems] == [(3, "it has "), (4, "4 cells")]
+
+
+@pytest.mark.parametrize(
+    "cell", ["=sum(a1:a2)", "@sum(a1)", "12345", "-1.5e3", "2024-01-15", "$5", "TRUE", "#N/A"]
+)
+def test_a_cell_that_is_not_speech_stays(cell):
+    raw = f"id,text\n1,{cell}\n2,{{}}\n"
+    assert restore_string(lookup_restorer(), raw.format("thank you")) == raw.format("Thank you?")
+
+
+def test_timed_rows_of_several_recordings_are_separate_texts():
+    raw = "file,start,end,text\na,0,900,{}\nb,0,900,{}\n"
+    assert restore_string(lookup_restorer(), raw.format("go", "on")) == raw.format("Go.", "On.")
+
+
+def test_another_column_leaves_timed_rows_one_text():
+    raw = "start,end,text,note\n0,900,{},x\n900,1800,{},y\n"
+    assert restore_string(lookup_restorer(), raw.format("go", "on")) == raw.format("Go", "on.")
+
+
+def test_whisper_cpp_may_escape_quotes_with_a_backslash():
+    raw = 'start,end,text\n0,900," {} \\"no\\" now{}"\n'
+    assert restore_string(lookup_restorer(), raw.format("say", "")) == raw.format("Say", ".")

@@ -18,7 +18,7 @@ _CLOCK = r"(?:\d{1,3}:){1,2}\d\d?(?:[.,]\d{1,6})?"
 _TIME = rf"(?:{_CLOCK}|\d{{1,6}}\.\d{{1,6}}s)"
 _STAMP = (
     rf"(?P<open>[\[(])? ?(?P<start>{_TIME})(?: ?(?P<half>[AaPp][Mm])\b)?"
-    rf"(?: *(?:-{{1,2}}>|[-–]) *(?P<end>{_TIME}))?(?(open) ?[\])]|(?=:?(?:\s|$)))"
+    rf"(?:(?: *(?:-{{1,2}}>|[-–]) *|\t)(?P<end>{_TIME}))?(?(open) ?[\])]|(?=:?(?:\s|$)))"
 )
 # What follows a stamp at the start of a line is speech, a label and speech, or a name alone.
 _LEADING = re.compile(rf"\s*+{_STAMP}(?:\s*+[-–:|](?!\S))?\s*+")
@@ -99,9 +99,18 @@ def _sniff(start: str) -> bool:
     n_stamps = sum(row.start is not None for row in rows)
     if not rows or not (n_stamps or labels):
         return False
+    if 2 * sum(_has_columns(row, names) for row in rows) > len(rows):
+        return False
     is_first = rows[0].start is not None or bool(_label(rows[0], names))
     recurs = any(count > 2 for count in Counter(labels).values())
     return is_first or recurs or n_stamps > 1 or 4 * (n_stamps + len(labels)) >= len(rows)
+
+
+def _has_columns(row: _Row, names: set[str]) -> bool:
+    """Whether more cells or times follow its stamp or label."""
+    label = LABEL.match(row.text, row.rest)
+    rest = row.text[label.end() if label and _label(row, names) else row.rest :]
+    return "\t" in rest or (row.start is not None and bool(re.match(r"\W*\d+:\d\d:", rest)))
 
 
 def _label(row: _Row, names: set[str]) -> str | None:

@@ -118,11 +118,11 @@ def _is_vtt(start: str) -> bool:
     return start.lstrip().startswith("WEBVTT")
 
 
-def _starts_with(times: re.Pattern[str], n_lines: int) -> Callable[[str], bool]:
+def _starts_with(times: re.Pattern[str]) -> Callable[[str], bool]:
     """Times that speech follows on their line are not a cue's."""
 
     def sniff(start: str) -> bool:
-        found = (match for line in first_lines(start, n_lines) if (match := times.match(line)))
+        found = (match for line in first_lines(start, 20) if (match := times.match(line)))
         return any(all(":" in rest for rest in m.string[m.end() :].split()) for m in found)
 
     return sniff
@@ -139,7 +139,7 @@ SRT = Format(
     name="srt",
     description="SubRip subtitles",
     extensions=(".srt",),
-    sniff=_starts_with(_ARROW_TIMES, 5),
+    sniff=_starts_with(_ARROW_TIMES),
     has_signature=False,
     read=partial(_read, _ARROW_TIMES, "00:00:01,000 --> 00:00:02,500"),
 )
@@ -147,6 +147,6 @@ SBV = Format(
     name="sbv",
     description="YouTube's SBV, and SubViewer",
     extensions=(".sbv",),
-    sniff=_starts_with(_SBV_TIMES, 20),
+    sniff=_starts_with(_SBV_TIMES),
     read=partial(_read, _SBV_TIMES, "0:00:01.000,0:00:02.500"),
 )

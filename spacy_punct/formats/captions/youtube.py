@@ -6,9 +6,9 @@ from ...errors import InputError
 from ..base import Format
 from ..decoding import FORCE_TEXT
 from ..json_layout import Records, json_layout
-from ..json_source import find, objects, slot, slots, string, time
+from ..json_source import JsonObject, find, first_of, label, objects, slot, slots, string, time
 from ..slots import Slot
-from ..times import UNITS, doubt_unit, parse_number
+from ..times import UNITS, doubt_unit, is_one_recording, parse_number
 from ..track import Transcript
 from .cues import read_cues
 from .lines import BREAK, NO_MARKUP, SPACE, Cue, LineReader
@@ -20,7 +20,7 @@ _SRV_MARKUP = re.compile(
     rf"&lt;/?(?:font|[biu])\b(?:(?!&[lg]t;).){{0,100}}&gt;|{BREAK}|{SPACE}|{_ENTITY}"
 )
 _FRAGMENT_MARKUP = re.compile(rf"</?(?:font|[biu])\b[^<>]*+>|{BREAK}|{SPACE}|{_ENTITY}")
-_FRAGMENT_KEYS = {"text", "start", "offset", "duration", "dur", "lang"}
+_FRAGMENT_KEYS = {"text", "start", "offset", "duration", "dur", "lang", "speaker"}
 
 
 def _is_json3(raw: str, records: Records) -> bool:
@@ -97,19 +97,28 @@ def _fragments(raw: str, records: Records) -> Records:
 def _is_fragment_list(raw: str, records: Records) -> bool:
     if find(records[0], "snippets", 0, "start") is not None:
         return True
-    return raw.lstrip().startswith("[") and all(
-        "text" in item and {"start", "offset"} & item.keys() and item.keys() <= _FRAGMENT_KEYS
-        for item in records
+    starts = [first_of(item, "start", "offset") for item in records]
+    if not raw.lstrip().startswith("[") or not all("text" in item for item in records):
+        return False
+    is_timed = all(re.fullmatch(r"[\d.]+", str(start)) for start in starts)
+    others = {key for item in records for key in item} - _FRAGMENT_KEYS
+    return is_timed and is_one_recording(
+        others, [time(raw, r, _start_key(r)) or 0 for r in records]
     )
+
+
+def _start_key(item: JsonObject) -> str:
+    return "start" if "start" in item else "offset"
 
 
 def _read_fragments(raw: str, records: Records, time_unit: str | None = None) -> Transcript:
     cues, reader, unit = [], LineReader(_FRAGMENT_MARKUP), UNITS[time_unit or "s"]
     for item in _fragments(raw, records):
-        start = (time(raw, item, "start" if "start" in item else "offset") or 0) * unit
+        start = (time(raw, item, _start_key(item)) or 0) * unit
         duration = time(raw, item, "duration" if "duration" in item else "dur")
         lines = reader.read(slot(string(raw, item, "text")))
-        cues.append(Cue(start, None if duration is None else start + duration * unit, lines))
+        end = None if duration is None else start + duration * unit
+        cues.append(Cue(start, end, lines, label(item.get("speaker"))))
     transcript = read_cues(raw, cues)
     if time_unit is None:
         transcript.time_problem = transcript.time_problem or doubt_unit(transcript.tracks, "s")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...text.result import Result
-from ..builder import Piece, Speech
+from ..builder import Piece
 from ..json_layout import Records, json_layout
 from ..json_source import (
     JsonObject,
@@ -20,6 +20,7 @@ from ..json_source import (
     string,
     time,
 )
+from ..speech import Speech
 from ..track import Patch, Transcript, apply_patches
 from .elements import ElementBuilder, MarkedWord
 

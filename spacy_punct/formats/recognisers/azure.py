@@ -6,10 +6,11 @@ The display forms are restored. The lexical and ITN forms are bare by definition
 import re
 from collections import defaultdict
 
-from ..builder import Piece, Speech, TranscriptBuilder
+from ..builder import Piece, TranscriptBuilder
 from ..decoding import error_at
 from ..json_layout import Records, json_layout
 from ..json_source import JsonObject, Located, find, first_of, label, objects, slot, slots, time
+from ..speech import Speech
 from ..track import Transcript
 
 # The keys of a recording's phrases, and of its whole text for each channel.

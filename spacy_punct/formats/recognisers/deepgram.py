@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
-from ..builder import Piece, Speech, TranscriptBuilder
+from ..builder import Piece, TranscriptBuilder
 from ..json_layout import Keys, Records, json_layout
 from ..json_source import JsonObject, encode_string, find, label, objects, slots, string
 from ..slots import Slot
+from ..speech import Speech
 from ..track import Transcript
 
 _WORD, _TEXT = Keys(("punctuated_word", "word")), Keys(("transcript",))

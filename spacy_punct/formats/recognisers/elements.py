@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -9,9 +10,11 @@ from typing import Any
 
 from ...text.marks import NEAREST
 from ...text.result import Result
-from ..builder import Piece, Speech, TranscriptBuilder
-from ..json_source import JsonObject, Located, encode_string
+from ..builder import Piece, TranscriptBuilder
+from ..json_source import JsonObject, Located
+from ..json_source import slot as string_slot
 from ..slots import Slot
+from ..speech import Speech
 from ..track import Patch, apply_patches
 
 # From a word's element, a mark and whether the sentence ends there, to the mark's element.
@@ -67,14 +70,20 @@ class ElementBuilder(TranscriptBuilder):
 
     def patches(self, results: Sequence[Result]) -> Iterator[Patch]:
         ends = [set(result.sentence_spans[:, 1].tolist()) for result in results]
-        for slot, new in self.new_values(results):
-            if word := self._words.get(slot.start):
-                ends_sentence = word.piece is not None and word.piece.end in ends[word.piece.track]
-                yield Patch(slot.start, slot.end, self._write(word, new, ends_sentence))
-            else:
+        changes = deque(sorted(self.new_values(results), key=lambda change: change[0].start))
+        while changes:
+            slot, new = changes.popleft()
+            if not (word := self._words.get(slot.start)):
                 yield slot.patch(self.raw, new)
+                continue
+            # The element may hold copies of its word.
+            inner = []
+            while changes and changes[0][0].start < slot.end:
+                inner.append(changes[0][0].patch(self.raw, changes.popleft()[1]))
+            ends_sentence = word.piece is not None and word.piece.end in ends[word.piece.track]
+            yield Patch(slot.start, slot.end, self._write(word, new, ends_sentence, inner))
 
-    def _write(self, word: MarkedWord, new: str, ends_sentence: bool) -> str:
+    def _write(self, word: MarkedWord, new: str, ends_sentence: bool, inner: list[Patch]) -> str:
         raw, element, old = self.raw, word.element, word.text
         text = new.rstrip(_MARKS)
         # Marks that the word's own element had stay there, and so does an acronym's period.
@@ -82,10 +91,11 @@ class ElementBuilder(TranscriptBuilder):
         own = "." if not own and not word.marks and _ACRONYM.fullmatch(text + ".") else own
         text += own if new.startswith(text + own) else ""
         marks, start = new[len(text) :], element.start
-        change = Patch(
-            old.start - start, old.end - start, encode_string(raw[old.start : old.end], text)
+        changes = (
+            Patch(a - start, b - start, x)
+            for a, b, x in (string_slot(old).patch(raw, text), *inner)
         )
-        parts, done = [apply_patches(raw[start : element.end], [change])], element.end
+        parts, done = [apply_patches(raw[start : element.end], changes)], element.end
         for other, mark in word.marks:
             if marks.startswith(mark):
                 parts.append(raw[done : other.end])

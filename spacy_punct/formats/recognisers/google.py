@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..builder import Speech, TranscriptBuilder
+from ..builder import TranscriptBuilder
 from ..decoding import error_at
 from ..json_layout import Records, json_layout
 from ..json_source import JsonObject, find, first_of, label, objects, slot, slots, string, time
+from ..speech import Speech
 from ..track import Transcript
 
 # The results may be inside an operation, or inside a batch's entry for one recording.

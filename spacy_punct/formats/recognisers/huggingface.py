@@ -1,8 +1,9 @@
 """The `chunks` of Hugging Face's speech recognition pipeline, and of insanely-fast-whisper."""
 
-from ..builder import Speech, TranscriptBuilder
+from ..builder import TranscriptBuilder
 from ..json_layout import Records, join_pieces, json_layout
 from ..json_source import JsonObject, find, label, objects, slot, slots, string, time
+from ..speech import Speech
 from ..times import time_to_say
 from ..track import Transcript
 

@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from ..builder import Piece, Speech, TranscriptBuilder
+from ..builder import Piece, TranscriptBuilder
 from ..json_layout import Keys, Records, join_pieces, json_layout, read_in_unit
 from ..json_source import JsonObject, Located, find, first_of, objects, slots
+from ..speech import Speech
 from ..track import Transcript
 
 _SPEAKER = ("speaker", "speaker_id")

@@ -2,9 +2,10 @@
 
 import re
 
-from ..builder import Speech, TranscriptBuilder
+from ..builder import TranscriptBuilder
 from ..json_layout import Records, join_pieces, json_layout
 from ..json_source import JsonObject, find, label, objects, slot, string, time
+from ..speech import Speech
 from ..times import CLOCK, seconds
 from ..track import Transcript
 
@@ -13,7 +14,7 @@ def _matches(raw: str, records: Records) -> bool:
     first = find(records[0], "transcription", 0)
     is_silent = records[0].get("transcription") == [] and "systeminfo" in records[0]
     return is_silent or any(
-        find(first, key, "from") is not None for key in ("offsets", "timestamps")
+        isinstance(find(first, key), JsonObject) for key in ("offsets", "timestamps")
     )
 
 

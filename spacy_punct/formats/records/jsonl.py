@@ -22,7 +22,7 @@ def _read(raw: str, records: Records, field: str | None = None) -> Transcript:
     if records and not has_field(records, field):
         keys = ", ".join(key[:30] for key in list(records[0])[:20])
         raise InputError(
-            f'no record has the field "{field or "text"}": name one of {keys} with --field'
+            f'line 1: no record has the field "{field or "text"}": name one of {keys} with --field'
         )
     return _read_part(raw, records, field or "text")
 

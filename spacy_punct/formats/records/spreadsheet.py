@@ -54,9 +54,9 @@ def _parse(delimiter: str, raw: str, field: str | None, max_rows: int | None = N
     try:
         return parse_table(raw, [field or "text"], delimiter=delimiter, max_rows=max_rows)
     except InputError as error:
-        if field or str(error).startswith("line"):
+        if str(error).startswith("line"):
             raise
-        raise InputError(f"{error}. Name the text column with --field") from None
+        raise InputError(f"line 1: {error}. Name the text column with --field") from None
 
 
 def _read(
@@ -104,7 +104,7 @@ def _quote_if_needed(delimiter: str, old: str, new: str) -> str:
 def _split(delimiter: str, chunks: Iterable[str], **options: str) -> Iterator[Transcript]:
     start, chunks = peek_block(chunks)
     is_bare = start is None or _BARE_WHISPER_ROW.match(start)
-    table = None if is_bare else _parse(delimiter, start or "", options.get("field"), max_rows=0)
+    table = None if is_bare else _parse(delimiter, start or "", options.get("field"), max_rows=100)
     if table is None or find_times(table) or "time_unit" in options:
         yield _read(delimiter, read_whole(chunks, _SEPARATORS), **options)
         return

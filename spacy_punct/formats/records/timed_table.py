@@ -1,29 +1,33 @@
 """A table whose rows are the timed segments of one recording, as in Whisper's TSV and CSV."""
 
+import math
 import re
 from collections.abc import Sequence
 from functools import partial
 
-from ..builder import Speech, TranscriptBuilder
+from ..builder import TranscriptBuilder
 from ..slots import Slot
+from ..speech import Speech
 from ..table import Cell, Table
-from ..times import CLOCK, UNITS, doubt_unit, parse_number, seconds
+from ..times import CLOCK, UNITS, doubt_unit, is_one_recording, parse_number, seconds
 from ..track import Transcript
 
 _UNIT = r"(?: ?time)?(?: (?P<unit>ms|s|secs?|seconds|milliseconds))?"
+_TIME = re.compile(rf"{CLOCK}|\d+(?:[.,]\d+)?")
+_WHOLE_NUMBER = re.compile(r"-?\d+|[\d.]+[eE]\+?\d+")
+_NO_TIME = ("", "na", "n/a", "nan", "null", "none")
+_JUDGED_ROWS = 100
 _COLUMNS = {
     "start": re.compile(rf"(?:start|begin|from){_UNIT}"),
     "end": re.compile(rf"(?:end|stop|to){_UNIT}"),
     "duration": re.compile(rf"duration{_UNIT}"),
     "speaker": re.compile(r"speaker(?: (?:id|name|label))?"),
-    # Any other column, such as a file's name, may mean that the rows do not belong together.
-    "": re.compile(r"|#|id|index|no|number|segment(?: id)?|confidence|score|probability|language"),
 }
 
 
 def find_times(table: Table) -> dict[str, tuple[int, str | None]] | None:
     """The place and the stated unit of each column of times or speakers, if the table is timed."""
-    found = {}
+    found, others = {}, []
     for number, name in enumerate(table.header):
         name = " ".join(re.sub(r"[_()\[\]-]", " ", name).lower().split())
         for kind, pattern in _COLUMNS.items():
@@ -32,9 +36,12 @@ def find_times(table: Table) -> dict[str, tuple[int, str | None]] | None:
                 found[kind] = number, unit and ("ms" if unit.startswith("m") else "s")
                 break
         else:
-            if number != table.columns[0]:
-                return None
-    return found if "start" in found and found.keys() & {"end", "duration"} else None
+            others += [name] if number != table.columns[0] else []
+    if "start" not in found or not found.keys() & {"end", "duration"}:
+        return None
+    starts = (_cell(found["start"][0], row).value.strip() for row in table.rows[:_JUDGED_ROWS])
+    times = [seconds(start) if _TIME.fullmatch(start) else math.nan for start in starts]
+    return found if is_one_recording(others, times) else None
 
 
 def read_timed(raw: str, table: Table, slots: Sequence[Slot], time_unit: str | None) -> Transcript:
@@ -45,8 +52,9 @@ def read_timed(raw: str, table: Table, slots: Sequence[Slot], time_unit: str | N
     }
     stop = "end" if "end" in columns else "duration"
     values = [cell.value.strip() for kind in ("start", stop) for cell in cells[kind]]
+    values = [value for value in values if value.lower() not in _NO_TIME]
     stated = time_unit or columns["start"][1]
-    unit = stated or ("ms" if all(re.fullmatch(r"-?\d*", value) for value in values) else "s")
+    unit = stated or ("ms" if all(map(_WHOLE_NUMBER.fullmatch, values)) else "s")
     builder = TranscriptBuilder(raw)
     for number, slot in enumerate(slots):
         start, end = (_time(raw, cells[kind][number], unit) for kind in ("start", stop))
@@ -66,4 +74,6 @@ def _time(raw: str, cell: Cell, unit: str) -> float | None:
     text = cell.value.strip()
     if re.fullmatch(CLOCK, text):
         return seconds(text)
-    return parse_number(raw, cell.start, text) * UNITS[unit] if text else None
+    return (
+        parse_number(raw, cell.start, text) * UNITS[unit] if text.lower() not in _NO_TIME else None
+    )

@@ -5,9 +5,10 @@ from functools import partial
 from itertools import islice
 
 from ..base import Format
-from ..builder import Speech, TranscriptBuilder
+from ..builder import TranscriptBuilder
 from ..decoding import error_at
 from ..slots import Slot
+from ..speech import Speech
 from ..times import parse_number
 from ..track import Transcript
 from .lines import data_lines, first_rows, split_recordings

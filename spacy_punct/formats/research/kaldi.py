@@ -28,6 +28,8 @@ def _sniff(start: str) -> bool:
     # Kaldi's other files start with the same ids, and go on with times, paths or speakers.
     if any(re.fullmatch(r"\d+[.:]\d\S*", row[1]) for row in rows[:1] if len(row) > 1):
         return False
+    if all("\t" in line.split(None, 1)[-1] for line in first_lines(start)):
+        return False
     rest = [field for row in rows for field in row[1:] if not NON_SPEECH.fullmatch(field)]
     n_words = sum(bool(_WORD.fullmatch(field)) for field in rest)
     has_numbers = all(len(row) > 2 and re.fullmatch(r"\d+\.\d+", row[2]) for row in rows)

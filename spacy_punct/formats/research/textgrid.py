@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from ...errors import InputError
 from ..base import Format
-from ..builder import Speech, TranscriptBuilder
+from ..builder import TranscriptBuilder
 from ..decoding import error_at
 from ..slots import Slot, double_quotes
+from ..speech import Speech
 from ..track import Transcript
 from .lines import NON_SPEECH
 
