@@ -30,6 +30,7 @@ _HEADING = re.compile(
 _SPELLED_TIME = re.compile(r"(?:\d{1,2} (?:hour|minute|second)s?,? ?){1,3}")
 _FOOTER = re.compile(r"Transcribed by https?://\S+|.{1,60} (?:started|stopped) transcription")
 _MARKUP = re.compile(rf"\x1b\[[\d;]{{0,20}}m|{SPACE}")
+_MAX_TURN_LINES = 50
 _MAX_TITLE_LINES, _MAX_TITLE_WORDS, _MAX_HEAD_CHARS = 20, 12, 200
 
 
@@ -103,6 +104,8 @@ def _sniff(start: str) -> bool:
         return False
     is_first = rows[0].start is not None or bool(_label(rows[0], names))
     recurs = any(count > 2 for count in Counter(labels).values())
+    # A long text may well have a first line such as "Title: ...".
+    is_first = is_first and (len(rows) <= _MAX_TURN_LINES or n_stamps + len(labels) > 1)
     return is_first or recurs or n_stamps > 1 or 4 * (n_stamps + len(labels)) >= len(rows)
 
 
