@@ -26,15 +26,16 @@ class Aeda:
         if not self.marks or any(mark.split() != [mark] for mark in self.marks):
             raise ConfigError("marks must list at least one mark, and hold no white space")
 
-    def draw(self, text: str, rng: random.Random, barred: set[int] | None = None) -> dict[int, str]:
+    def draw(self, text: str, rng: random.Random, free: set[int] | None = None) -> dict[int, str]:
         """The marks to insert, by the offset of the word that each goes before.
 
-        For n words, their number is uniform from 1 to int(ratio * n + 1).
+        For n words, their number is uniform from 1 to int(ratio * n + 1). If `free` is given, they
+        go only at its offsets.
         """
         starts = [word.start() for word in _WORD.finditer(text)]
         n_marks = rng.randint(1, int(self.ratio * len(starts) + 1))
-        free = [start for start in starts if start not in barred] if barred else starts
-        chosen = sorted(rng.sample(free, min(n_marks, len(free))))
+        places = starts if free is None else [start for start in starts if start in free]
+        chosen = sorted(rng.sample(places, min(n_marks, len(places))))
         return {start: rng.choice(self.marks) for start in chosen}
 
     def plan(self, rng: random.Random) -> list[bool]:

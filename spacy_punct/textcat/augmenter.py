@@ -24,7 +24,7 @@ _POS, _DEP, _HEAD, _SENT_START, _IOB = map(
     _ATTRS.index, ("POS", "DEP", "HEAD", "SENT_START", "ENT_IOB")
 )
 _ATTR_IDS = [IDS[name] for name in _ATTRS]
-_LAYOUT_IDS = [IDS[name] for name in ("ORTH", "SPACY", "IDX", "LENGTH")]
+_LAYOUT_IDS = [IDS[name] for name in ("ORTH", "SPACY", "IDX")]
 _OUTSIDE = 2
 
 
@@ -51,42 +51,34 @@ def make_aeda_augmenter(
 def augment_example(nlp: Language, example: Example, settings: Aeda, rng: random.Random) -> Example:
     reference, predicted = example.reference, example.predicted
     text = reference.text
-    is_same_text = np.array_equal(_layout(predicted), _layout(reference)) or predicted.text == text
-    barred = _barred_offsets(reference) | (_barred_offsets(predicted) if is_same_text else set())
-    marks = settings.draw(text, rng, barred)
+    is_same_text = predicted.text == text
+    free = _free_offsets(reference)
+    if is_same_text:
+        free &= _free_offsets(predicted)
+    marks = settings.draw(text, rng, free)
     new = _insert(reference, marks)
     return Example(_insert(predicted, marks) if is_same_text else nlp.make_doc(new.text), new)
 
 
-def _layout(doc: Doc) -> np.ndarray:
-    """Each token's text, space, offset and length. Making Token objects would be much slower."""
-    return np.asarray(doc.to_array(_LAYOUT_IDS)).reshape(-1, len(_LAYOUT_IDS))
-
-
-def _barred_offsets(doc: Doc) -> set[int]:
-    """The offsets inside an entity, a span or a token that holds white space."""
+def _free_offsets(doc: Doc) -> set[int]:
+    """The offsets of the tokens that are not inside an entity or a span."""
     spans = [*doc.ents, *(span for group in doc.spans.values() for span in group)]
-    edges = [(span.start_char, span.end_char) for span in spans if len(span)]
-    strings = doc.vocab.strings
-    edges += [(i, i + n) for key, _, i, n in _layout(doc).tolist() if _is_spaced(strings[key])]
-    return {offset for start, end in edges for offset in range(start + 1, end)}
-
-
-def _is_spaced(text: str) -> bool:
-    return text.split() != [text]
+    offsets = set(doc.to_array("IDX").tolist()) if len(doc) else set()
+    return offsets.difference(token.idx for span in spans for token in span[1:])
 
 
 def _insert(doc: Doc, marks: dict[int, str]) -> Doc:
     """A copy of the Doc with each mark as a token, before the token at its offset."""
-    words: list[str] = []
+    words: list[Any] = []
     spaces, old_rows, mark_rows = [], [], []
-    for key, space, offset, _ in _layout(doc).tolist():
+    # Making Token objects would be much slower.
+    for key, space, offset in doc.to_array(_LAYOUT_IDS).tolist():
         if offset in marks:
             mark_rows.append(len(words))
             words.append(marks[offset])
             spaces.append(True)
         old_rows.append(len(words))
-        words.append(doc.vocab.strings[key])
+        words.append(key)
         spaces.append(bool(space))
     new = Doc(doc.vocab, words=words, spaces=spaces)
     if words:
@@ -113,6 +105,12 @@ def _insert(doc: Doc, marks: dict[int, str]) -> Doc:
 def _copy_token_attributes(doc: Doc, new: Doc, old_rows: np.ndarray, marks: np.ndarray) -> None:
     """A mark hangs on the token before it, and so stays in that token's sentence."""
     old = doc.to_array(_ATTR_IDS).view(np.int64)
+    if len(doc) > 1 and np.count_nonzero(old[:, 1:]) == old[0, _SENT_START] == 1:
+        # Only a tokenizer has seen it, as is usual in classification, and that sets only norms.
+        norms = np.zeros(len(new), dtype=np.uint64)
+        norms[old_rows] = old[:, 0].view(np.uint64)
+        new.from_array(_ATTR_IDS[:1], norms)
+        return
     table = np.zeros((len(new), len(_ATTRS)), dtype=np.int64)
     table[old_rows] = old
     table[old_rows, _HEAD] = old_rows[np.arange(len(doc)) + old[:, _HEAD]] - old_rows

@@ -20,7 +20,7 @@ _EDGE = np.ones(1, np.uint64)
 
 def ngram_keys(doc: Doc) -> NDArray:
     """The text's different words and pairs of words. Marks are passed over."""
-    table = doc.to_array([NORM, IS_PUNCT, IS_SPACE]).reshape(-1, 3)
+    table: NDArray = doc.to_array([NORM, IS_PUNCT, IS_SPACE]).reshape(-1, 3)
     words = table[(table[:, 1] | table[:, 2]) == 0, 0]
     edged = np.concatenate([_EDGE, words, _EDGE])
     return np.unique(np.concatenate([words, edged[:-1] * _PAIR_FACTOR + edged[1:]]))

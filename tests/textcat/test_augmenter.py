@@ -62,6 +62,7 @@ def annotations(doc):
     )
 
 
+@pytest.mark.slow
 @given(examples(), st.integers(0, 100))
 def test_annotations_stay_valid(example, seed):
     before, state = (
@@ -80,6 +81,15 @@ def test_annotations_stay_valid(example, seed):
     assert (random.getstate(), np.random.get_state()[2]) == state
 
 
+@pytest.mark.parametrize("text", ["we can't go", "can't", "go", ""])
+def test_a_doc_that_was_only_tokenized_keeps_its_norms(text):
+    example = Example(NLP(text), NLP(text))
+    _, copy = make_aeda_augmenter(marks="!")(NLP, example)
+    for doc in (copy.x, copy.y):
+        assert [t.norm_ for t in doc if t.text != "!"] == [t.norm_ for t in example.x]
+        assert [t.norm_ for t in doc if t.text == "!"] == ["!"] * bool(text)
+
+
 @pytest.mark.parametrize(
     ("settings", "low", "high"),
     [
@@ -93,6 +103,7 @@ def test_how_many_examples(settings, low, high):
     assert low <= sum(len(list(augment(NLP, example))) for _ in range(200)) <= high
 
 
+@pytest.mark.slow
 def test_a_seed_repeats_in_a_new_process():
     args = ("augment", "--seed", "7", "--copies", "4", "--no-keep-original")
     first, second = (
