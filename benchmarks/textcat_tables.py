@@ -196,15 +196,16 @@ class Experiments:
     def speed(self) -> None:
         """One pass over the test texts by a model that was just loaded, tokenizing included."""
         print_head("Texts a second (training)", *(f"`{name}`" for name in FULL_SETS))
-        for title, (arm, _, overrides) in MODELS.items():
+        for title, (arm, seeds, overrides) in MODELS.items():
             cells = []
             for run in (Run(name, arm) for name in FULL_SETS):
                 labeller, texts = self.load(run, overrides), self.test_texts(run.name)
                 start = time.process_time()
                 labeller(texts)
                 rate = len(texts) / (time.process_time() - start)
-                seconds = float((self.trained(run) / "seconds").read_text())
-                cells.append(f"{float(f'{rate:.2g}'):,.0f} ({seconds:.2g} s)")
+                folders = (self.trained(run._replace(seed=seed)) for seed in seeds)
+                seconds = statistics.median(float((f / "seconds").read_text()) for f in folders)
+                cells.append(f"{float(f'{rate:.2g}'):,.0f} ({seconds:.0f} s)")
             print_row(title, *cells)
 
     def robust(self) -> None:

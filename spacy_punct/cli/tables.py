@@ -38,7 +38,7 @@ def text_columns(options: list[str] | None) -> list[str]:
 @contextmanager
 def opened(path: Path | None, encoding: str | None) -> Iterator[Source]:
     """A file, or standard input. An error in its content names it."""
-    from ..formats.decoding import TextReader
+    from ..formats.decoding import FORCE_TEXT, TextReader
 
     where = path or "standard input"
     try:
@@ -51,7 +51,8 @@ def opened(path: Path | None, encoding: str | None) -> Iterator[Source]:
             text, path.name if path else "", bool(reader.bom) or reader.encoding != "utf-8"
         )
     except InputError as error:
-        raise InputError(f"{where}: {error}") from None
+        # That hint names a flag of `restore`.
+        raise InputError(f"{where}: {error}".removesuffix(f". {FORCE_TEXT}")) from None
 
 
 def output_path(output: str, source: Path | None) -> Path:

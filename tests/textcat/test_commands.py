@@ -94,6 +94,7 @@ def test_a_label_is_never_a_formula(through):
         ("classify", "a.csv", "id,body\n1,a\n", "--text"),
         ("classify", "a.csv", "id,text\n1,a, b\n", "line 2"),
         ("classify", "a.jsonl", '{"text": "a"}\n{"text": [1]}\n', "line 2"),
+        ("classify", "a.jsonl", '{"text": "a"}\n7\n', "not an object$"),
         ("augment", "a.csv", "id,body\n1,a b\n", "--text"),
         ("augment", "a.tsv", "label\treview\npos\tvery good\n", "--text"),
         ("augment", "a.txt", "it was very good\tpos\n", "--text"),
