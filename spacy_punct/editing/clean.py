@@ -96,7 +96,7 @@ def _mend_mark(
     after = "" if words.closes[last] else keys[last + 1]
     if stops:
         mark = "" if own == "." and stops[-1] == "." else stops[-1]
-    elif words.mark[last] == ord(",") or not after:
+    elif chr(words.mark[last]) in ",—" or not after:
         mark = "," if after and rules.takes_comma(keys[word], after) else ""
     else:
         return []

@@ -17,7 +17,8 @@ from .draft import Change, Edit
 # Words with this many seconds between them are not parts of one number or one stutter.
 _SILENCE = 2.0
 HIDDEN = chr(PLACEHOLDER)
-_CLOSERS = "".join(NEAREST) + "\"'”’)" + HIDDEN
+# These move with a word. A dash does not, as a format may use it to stand in for other characters.
+_CLOSERS = "".join(NEAREST).replace("—", "") + "\"'”’)" + HIDDEN
 _LINE_BREAK = re.compile(r"\s*[\r\n]\s*")
 _SPACES = re.compile(r"[^\S\r\n]+(?=\S)")
 

@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from .function_words import (
-    AUXILIARIES,
     CONJUNCTIONS,
-    DETERMINERS,
     FUNCTION_WORDS,
     PREPOSITIONS,
     SUBJECTS,
@@ -23,26 +21,23 @@ _MAX_FRAGMENT_LETTERS = 3
 
 # These can be doubled in earnest, as in "had had", "what it is is" and "no no".
 _DOUBLED = frozenset("had that is do very no yes now here then her me him them".split())
-_OTHER_STUTTERS = frozenset("who maybe also actually basically".split())
-# These can end one clause and start the next: "I like it it is good", "log in in the morning".
-_OBJECTS = frozenset("it you this these those there some all any".split())
-_PARTICLES = frozenset("in on by about over through before after with for to at".split())
-_OPEN_CLAUSES = frozenset("think mean guess yeah well oh okay that".split())
-_PHRASAL_VERBS = frozenset(
-    """go goes going went gone come comes coming came log logs logged logging sign signed signing
-    check checked checking move moved moving turn turned get gets getting got put bring brought
-    take took carry carried hold hang work worked working tune tuned join joined fill filled plug
-    plugged drop dropped stop stopped talk talked talking think thinking thought look looked
-    looking deal dealing dealt listen listened listening pay paid wait waiting want wanted
-    interested involved focus focused used forward it them him her me us you this that later
-    early so""".split()
-)
-_MAX_PHRASE_WORDS = 4
-_PHRASE_OPENERS = (SUBJECTS | DETERMINERS | PREPOSITIONS | CONJUNCTIONS | AUXILIARIES) | {
-    "what",
-    "how",
-    "there",
+_OTHER_STUTTERS = frozenset("who may once maybe also actually basically".split())
+# These can end one clause and start the next, as in "I like it it is good", unless they follow
+# a word that opens a clause.
+_OBJECTS = frozenset("it you this these those there".split())
+_OPEN_CLAUSES = frozenset("think thought mean guess yeah well oh okay that then now here".split())
+# And these after a word that starts with one of their stems, as in "log in in the morning".
+_PARTICLES = {
+    "in": "log sign check com came fill plug tun join mov put bring turn it them him her",
+    "on": "go went log mov carr hold work turn put focus later early so it them",
+    "to": "talk listen forward refer speak spoke",
+    "with": "deal work agree liv",
+    "for": "look wait ask pay paid",
+    "at": "look",
+    "about": "talk think thought",
 }
+_MAX_PHRASE_WORDS = 4
+_LEAVE_OPEN = frozenset("think mean know want say going gonna sure even".split())
 _INTRODUCERS = frozenset(
     """well yes yeah no okay ok oh right now however anyway actually basically obviously
     unfortunately hopefully honestly first second finally sure sorry hi hello hey look""".split()
@@ -95,8 +90,9 @@ def _is_stutter(words: Sequence[str], start: int, size: int, stop: int) -> bool:
         is_meant = is_chain or is_spelled or not after or len(set(said)) == 1
         # So is a whole clause, as in "she did it she did it". A stutter breaks off.
         is_open = said[-1] in FUNCTION_WORDS and (size == 2 or said[-1] not in _OBJECTS)
+        is_open |= said[-1] in _LEAVE_OPEN and said[0] not in PREPOSITIONS
         is_open |= size == 2 and said[0] in SUBJECTS and "'" not in said[0]
-        return said[0] in _PHRASE_OPENERS and is_open and not is_meant
+        return said[0] in FUNCTION_WORDS and is_open and not is_meant
     word = said[0]
     if word in _DOUBLED or word not in FUNCTION_WORDS | _OTHER_STUTTERS:
         return False
@@ -106,4 +102,4 @@ def _is_stutter(words: Sequence[str], start: int, size: int, stop: int) -> bool:
         return True
     if word in _OBJECTS:
         return not before or before in CONJUNCTIONS or before in _OPEN_CLAUSES
-    return not (word in _PARTICLES and before in _PHRASAL_VERBS)
+    return not before.startswith(tuple(_PARTICLES.get(word, "").split()))
