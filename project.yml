@@ -20,6 +20,10 @@ vars:
   # -1 is the CPU. A GPU needs the `cuda12` or `cuda13` extra, except on a Mac.
   gpu_id: -1
   version: "0.1.0"
+  # For distill: a model's name or folder, the share of its layers to keep, and the steps to train.
+  teacher: "accurate"
+  size: 0.4
+  distill_steps: 1000
 
   # A CSV, TSV or JSON Lines file, and its columns. Without a dev table, a fifth is held out.
   table: "samples/tickets.csv"
@@ -86,6 +90,16 @@ commands:
       - 'python -m spacy_punct export training/${vars.config}/model-last exports/${vars.config} --calibrate "${vars.dev}"'
     deps: ["training/${vars.config}/model-last", "${vars.dev}"]
     outputs: ["exports/${vars.config}"]
+
+  - name: distill
+    help: "Make a smaller, faster model from the teacher, and export it."
+    script:
+      - 'python -m spacy_punct distill "${vars.teacher}" corpus/train training/distilled --size ${vars.size} --steps ${vars.distill_steps} --mix configs/${vars.config}.cfg'
+      - 'python -m spacy_punct export training/distilled exports/distilled --calibrate "${vars.dev}"'
+    deps: ["corpus/train", "${vars.dev}"]
+    outputs: ["exports/distilled"]
+    # The teacher may be a model's name, so it cannot be listed under deps.
+    no_skip: true
 
   - name: package
     help: "Make an installable spaCy pipeline of the exported model."

@@ -47,8 +47,7 @@ _NO_AEDA = {"corpora.train.augmenter.level": 0.0}
 ARMS: dict[str, dict[str, Any]] = {
     "default": {},
     "plain": _NO_AEDA | {"corpora.train.repeats": 2},
-    "spacy": _NO_AEDA
-    | {"vars.versions": 1, "vars.batch_size": 32, "vars.epochs": 5},
+    "spacy": _NO_AEDA | {"vars.versions": 1, "vars.batch_size": 32, "vars.epochs": 5},
     "paired": _NO_AEDA | {"corpora.train.repeats": 2},
 }
 # Each row of the first two tables: its arm, its seeds, and overrides for loading.

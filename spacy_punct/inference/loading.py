@@ -44,7 +44,7 @@ def _load_backend(folder: ModelFolder, device: str) -> Backend:
         if INT8_GRAPH in folder.files and has_fast_int8():
             return OnnxBackend(folder.files[INT8_GRAPH], weights, budget=1)
         return OnnxBackend(folder.files[GRAPH], weights)
-    if device == "cpu" and folder.settings.encoder.is_adapter:
+    if device == "cpu" and folder.settings.encoder.is_built_on_use:
         from ..model.backends.merged import merged_graph
         from ..model.backends.onnx_backend import OnnxBackend
 

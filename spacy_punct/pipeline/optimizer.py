@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from spacy.util import registry
 from thinc.api import Optimizer
 
+from ..errors import ConfigError
 from ..training.schedule import Schedule
 
 if TYPE_CHECKING:

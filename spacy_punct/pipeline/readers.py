@@ -15,7 +15,8 @@ from ..errors import InputError
 from ..lang import get_language
 from ..training.checkpoint import read_progress
 from ..training.documents import Corpus, Document, group_sentences, sentences_of
-from ..training.passages import Mix, Passage, stream_passages
+from ..training.mix_config import make_mix
+from ..training.passages import Passage, stream_passages
 from .examples import gold_sentences, make_example
 from .extensions import register_own_extensions
 from .paths import required_corpus
@@ -62,15 +63,16 @@ def make_training_corpus(
 
     `mend` is another name for `normalize`. docs/training.md describes the settings.
     """
-    mix = Mix(
+    mix = make_mix(
         words=words,
-        weights=_table(weights),
-        shuffled=_table(shuffled),
-        replies=_table(replies),
+        weights=weights,
+        shuffled=shuffled,
+        replies=replies,
         short=short,
         prefer_questions=prefer_questions,
-        normalize=normalize or mend,
-        run_ons=_table(run_ons),
+        mend=mend,
+        normalize=normalize,
+        run_ons=run_ons,
         prefer_plain=prefer_plain,
         spoken=spoken,
     )
@@ -85,10 +87,6 @@ def make_training_corpus(
         return (make_example(nlp.vocab, *passage) for passage in islice(passages, epoch_size))
 
     return read
-
-
-def _table(pairs: Pairs | None) -> dict[str, float]:
-    return {pair[0]: pair[1] for pair in pairs or ()}
 
 
 @registry.readers("spacy_punct.DevCorpus.v1")

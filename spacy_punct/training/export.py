@@ -17,11 +17,11 @@ from ..nn.layout import CASE_SLOTS
 
 
 def export_model(folder: ModelFolder, *, int8: bool = True) -> ModelFolder:
-    """An adapter gets no graph here: that is built with its base model, on first use."""
+    """An adapter or a pruned encoder gets no graph here: that is built on first use."""
     weights = dump_weights(load_weights(folder.files[WEIGHTS]), int8=int8)
     files = {name: data for name, data in folder.files.items() if name != INT8_GRAPH}
     folder = replace(folder, files=files | {WEIGHTS: weights})
-    if folder.settings.encoder.is_adapter:
+    if folder.settings.encoder.is_built_on_use:
         return folder
     network = load_network(folder)
     graph = trace_graph(network)

@@ -25,7 +25,7 @@ from .batches import make_batches
 from .passages import Passage
 
 # From the network's logits, its inputs and the gold labels to a loss that is summed over pieces.
-_Loss = Callable[[Tensor, Sequence[Tensor], Targets], Tensor]
+Loss = Callable[[Tensor, Sequence[Tensor], Targets], Tensor]
 
 
 class Trainer:
@@ -68,9 +68,7 @@ class Trainer:
 
     def learn(self, passages: Sequence[Passage], dropout: float = 0.0) -> float:
         """Add the gradient of some punctuated passages, and return their mean loss."""
-        loss = self._accumulate(
-            passages, dropout, lambda out, _, gold: self.network.loss(out, gold)
-        )
+        loss = self.accumulate(passages, dropout, lambda out, _, gold: self.network.loss(out, gold))
         self.n_examples += len(passages)
         return loss
 
@@ -85,34 +83,38 @@ class Trainer:
                 expected = teacher(*inputs)
             return self.network.distillation_loss(logits, expected, inputs[-1])
 
-        return self._accumulate(passages, dropout, loss)
+        return self.accumulate(passages, dropout, loss)
 
     def to_folder(self) -> ModelFolder:
         weights = dump_weights(own_weights(self.network, self.inputs.settings))
         return replace(self.inputs, files={**self.inputs.files, WEIGHTS: weights})
 
-    def _accumulate(self, passages: Sequence[Passage], dropout: float, loss_of: _Loss) -> float:
-        settings = self.inputs.settings
-        batches = list(
-            make_batches(
-                [(passage.text, self._counts_without(passage.fold)) for passage in passages],
-                self.predictor.tokenizer,
-                settings,
-                # Seeded by the place in the data, so that a resumed run draws the same windows.
-                np.random.default_rng(self.n_examples),
-                window=min(self._window, settings.window),
-                budget=4 * self.predictor.backend.budget,
-            )
+    def batches(self, passages: Sequence[Passage]) -> list[tuple[list[Tensor], Targets]]:
+        """The network's inputs and labels on its device, for a random window of each passage."""
+        settings, device = self.inputs.settings, self.optimizer.device
+        batches = make_batches(
+            [(passage.text, self._counts_without(passage.fold)) for passage in passages],
+            self.predictor.tokenizer,
+            settings,
+            # Seeded by the place in the data, so that a resumed run draws the same windows.
+            np.random.default_rng(self.n_examples),
+            window=min(self._window, settings.window),
+            budget=4 * self.predictor.backend.budget,
         )
-        n_pieces = sum(int(batch.inputs.mask.sum()) for batch in batches)
-        device, total = self.optimizer.device, 0.0
+        tensors = ([[torch.from_numpy(a).to(device) for a in part] for part in b] for b in batches)
+        return [(inputs, Targets(*targets)) for inputs, targets in tensors]
+
+    def accumulate(self, passages: Sequence[Passage], dropout: float, loss_of: Loss) -> float:
+        """Add the gradient of any loss, and return its mean over the pieces."""
+        batches = self.batches(passages)
+        n_pieces = sum(int(inputs[-1].sum()) for inputs, _ in batches)
+        total = 0.0
         self._set_dropout(dropout)
         self.network.train()
-        for batch in batches:
-            inputs, targets = ([torch.from_numpy(a).to(device) for a in part] for part in batch)
+        for inputs, targets in batches:
             with self.optimizer.autocast():
                 logits = self.network(*inputs)
-            loss = loss_of(logits, inputs, Targets(*targets)) / n_pieces
+            loss = loss_of(logits, inputs, targets) / n_pieces
             self.optimizer.backward(loss)
             total += loss.item()
         return total

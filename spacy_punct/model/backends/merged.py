@@ -1,4 +1,7 @@
-"""An adapter merged with its base model, built once into the user's cache."""
+"""The int8 graph of a pruned model, or of an adapter merged with its base model.
+
+It is built once into the user's cache.
+"""
 
 import json
 import os

@@ -1,6 +1,6 @@
 """What every encoder is."""
 
-from torch import nn
+from torch import Tensor, nn
 
 
 class Encoder(nn.Module):
@@ -11,3 +11,7 @@ class Encoder(nn.Module):
 
     input_width: int
     width: int
+
+
+def attention_bias(mask: Tensor, like: Tensor) -> Tensor:
+    return (1 - mask[:, None, None, :].to(like.dtype)) * -1e4

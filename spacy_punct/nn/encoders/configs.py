@@ -34,6 +34,11 @@ class EncoderConfig(ABC):
         """Whether most of its weights are a pretrained model's, which a folder does not hold."""
         return False
 
+    @property
+    def is_built_on_use(self) -> bool:
+        """Whether its graph holds its weights, and so is built into the cache, not the folder."""
+        return self.is_adapter
+
     def to_dict(self) -> dict[str, Any]:
         return {"kind": self.kind} | {k: v for k, v in asdict(self).items() if v is not None}
 
@@ -109,8 +114,37 @@ class HuggingFaceConfig(EncoderConfig):
         return HuggingFaceEncoder(transformer, self.adapter_rank)
 
 
+@dataclass(frozen=True)
+class PrunedConfig(EncoderConfig):
+    kind = "pruned"
+    has_fixed_window = True
+
+    n_pieces: int
+    width: int
+    head_width: int
+    norm_eps: float
+    # What each layer has left.
+    heads: list[int]
+    units: list[int]
+
+    @property
+    def is_built_on_use(self) -> bool:
+        return True
+
+    @property
+    def n_layer_weights(self) -> int:
+        """The weights that each piece is multiplied by, which set the speed."""
+        return self.width * (4 * self.head_width * sum(self.heads) + 2 * sum(self.units))
+
+    def build(self, window: int, transformer: Any = None) -> "Encoder":
+        from .pruned import PrunedEncoder
+
+        return PrunedEncoder(self, window)
+
+
 ENCODERS: dict[str, type[EncoderConfig]] = {
-    config.kind: config for config in (BiLSTMConfig, TransformerConfig, HuggingFaceConfig)
+    config.kind: config
+    for config in (BiLSTMConfig, TransformerConfig, HuggingFaceConfig, PrunedConfig)
 }
 
 

@@ -7,6 +7,9 @@ from torch import Tensor
 from ..adapter import add_adapters
 from .base import Encoder
 
+# Pretrained embeddings are about a tenth the size of ours.
+EXTRA_SCALE = 0.1
+
 
 class HuggingFaceEncoder(Encoder):
     """A pretrained `transformers` model, whose word embeddings stay frozen."""
@@ -23,6 +26,5 @@ class HuggingFaceEncoder(Encoder):
             add_adapters(transformer, adapter_rank)
 
     def forward(self, ids: Tensor, extra: Tensor, mask: Tensor) -> Tensor:
-        # Pretrained embeddings are about a tenth the size of ours.
-        embedded = self.transformer.get_input_embeddings()(ids) + 0.1 * extra
+        embedded = self.transformer.get_input_embeddings()(ids) + EXTRA_SCALE * extra
         return self.transformer(inputs_embeds=embedded, attention_mask=mask.long())[0]

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .base import Encoder
+from .base import Encoder, attention_bias
 from .configs import TransformerConfig
 
 
@@ -25,7 +25,7 @@ class TransformerEncoder(Encoder):
 
     def forward(self, ids: Tensor, extra: Tensor, mask: Tensor) -> Tensor:
         states = self.embed(ids) + self.positions(torch.ones_like(ids).cumsum(1) - 1) + extra
-        bias = _attention_bias(mask, states)
+        bias = attention_bias(mask, states)
         for layer in self.layers:
             states = layer(states, bias)
         return self.norm(states)
@@ -49,7 +49,3 @@ class _TransformerLayer(nn.Module):
         mixed = functional.scaled_dot_product_attention(query, key, value, bias.to(query.dtype))
         states = states + self.dropout(self.out(mixed.transpose(1, 2).flatten(2)))
         return states + self.dropout(self.feed_forward(states))
-
-
-def _attention_bias(mask: Tensor, like: Tensor) -> Tensor:
-    return (1 - mask[:, None, None, :].to(like.dtype)) * -1e4

@@ -94,7 +94,9 @@ class Corrections:
         between = zip([0, *self._mark_ends.tolist()], [*self._starts.tolist(), None], strict=True)
         self._between = [whole.text[start:end] for start, end in between]
         # For each character of the restored text, the one of the source that it came from.
-        self._origins = np.repeat(np.arange(len(whole.source), dtype=np.int32), np.diff(whole.offsets))
+        self._origins = np.repeat(
+            np.arange(len(whole.source), dtype=np.int32), np.diff(whole.offsets)
+        )
 
     def __len__(self) -> int:
         return len(self._spellings)
