@@ -19,6 +19,7 @@ from pathlib import Path
 import numpy as np
 
 from spacy_punct import Restorer, restore_file
+from spacy_punct.formats.slots import Slot, independent_texts
 from spacy_punct.formats.track import Track
 from spacy_punct.formats.writers.convert import TARGETS, convert_pieces
 from spacy_punct.formats.writers.cue_layout import MIN_SECONDS
@@ -82,15 +83,18 @@ def spoken_words(bench: Path) -> list[str]:
 def memory(restorer: Restorer, bench: Path) -> None:
     """The most that a writer holds at once, beside the restored text that it is given."""
     track = Track()
-    for number, word in enumerate(spoken_words(bench) * 7):
+    for number, word in enumerate(spoken_words(bench) * 2):
         track.add_word(word, number * SECONDS_A_WORD, (number + 1) * SECONDS_A_WORD)
     results, megabytes = [restorer(track.text)], len(track.text) / 1e6
     print("| `--to` | MB for each MB of words |")
-    for target in TARGETS:
+    plain = independent_texts(track.text, [Slot.at(0, track.text)], [track])
+    for target, transcript in [*dict.fromkeys(TARGETS).items(), ("html", plain)]:
         tracemalloc.start()
-        for _ in convert_pieces([track], results, target):
+        for _ in convert_pieces([track], results, target, transcript=transcript):
             pass
-        print(f"| `{target}` | {tracemalloc.get_traced_memory()[1] / 1e6 / megabytes:.0f} |")
+        peak = tracemalloc.get_traced_memory()[1] / 1e6
+        note = ", saving the file too" if transcript else ""
+        print(f"| `{target}`{note} | {peak / megabytes:.0f} |")
         tracemalloc.stop()
 
 

@@ -10,6 +10,7 @@ that it has not seen, and is not used if it strays from what the format itself w
 import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import count, zip_longest
 from os.path import commonprefix
 from typing import NamedTuple
@@ -194,6 +195,7 @@ def _split(text: str, tag: re.Pattern[str]) -> Iterator[str]:
     yield text[done:]
 
 
+@lru_cache(maxsize=4096)
 def _separate(
     by_mark: tuple[str, ...], by_case: tuple[str, ...]
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
