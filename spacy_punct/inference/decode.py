@@ -14,6 +14,8 @@ from ..text.words import Words
 from ..util.arrays import shift
 from .casing import choose_capitals, raise_after_prefixes
 from .constraints import Constraints
+from .letters import case_spelled, find_spelled, inner_letters
+from .names import unify_names
 from .options import Options
 from .rules import Rules
 
@@ -40,6 +42,11 @@ class Logits:
 def decode(
     words: Words, logits: Logits, settings: Settings, options: Options, constraints: Constraints
 ) -> Decisions:
+    language = get_language(settings.language)
+    spelled: list[range] = []
+    if logits.usual is not None and (spelled := find_spelled(words, language.written_forms)):
+        inner, goes_on = inner_letters(spelled, len(words)), constraints.goes_on
+        constraints = constraints._replace(goes_on=inner if goes_on is None else inner | goes_on)
     rules = Rules(words, settings.marks, options, constraints)
     scaled = logits.marks / settings.calibration.temperature
     if constraints.pauses is not None and (weights := settings.calibration.pause_weights):
@@ -59,7 +66,7 @@ def decode(
     label = rules.allowed(label)
     score = np.where(rules.is_closed, 1, np.exp(log_p[np.arange(len(words)), label]))
     mark, n_periods = rules.written(label, n_letters)
-    case = _decide_case(rules, logits, shift(boundary, 1, True), settings)
+    case = _decide_case(rules, logits, shift(boundary, 1, True), settings, spelled)
     upper, case_score = rules.keep_case(*case)
     return Decisions(mark, boundary, n_periods, upper, score, case_score)
 
@@ -112,7 +119,7 @@ def _follow_given_marks(words: Words, boundary: NDArray, after_stop: NDArray) ->
 
 
 def _decide_case(
-    rules: Rules, all_logits: Logits, starts: NDArray, settings: Settings
+    rules: Rules, all_logits: Logits, starts: NDArray, settings: Settings, spelled: list[range]
 ) -> tuple[NDArray, NDArray]:
     """Whether each key character is a capital, and each word's score for its most doubtful one."""
     words, calibration, (inside, at_start) = rules.words, settings.calibration, all_logits.upper.T
@@ -122,9 +129,12 @@ def _decide_case(
     first = words.key_bounds[:-1]
     # A sentence starts with a capital, unless its first word has one inside, as iPhone has.
     upper[first[starts & (words.count(upper) == 0)]] = True
-    sureness = np.where(words.key_letter, np.where(upper, logits, -logits), 30)
     if all_logits.usual is not None:
         is_name = upper[first] & (inside[first] + calibration.case_bias > 0)
         prefixes = get_language(settings.language).name_prefixes
         raise_after_prefixes(words, upper, is_name, all_logits.usual, prefixes)
+        biased, texts = logits + calibration.case_bias, rules.constraints.text_numbers(words)
+        unify_names(words, upper, biased, all_logits.usual, starts, texts)
+        case_spelled(words, spelled, upper, biased, starts)
+    sureness = np.where(words.key_letter, np.where(upper, logits, -logits), 30)
     return upper, np.exp(-np.logaddexp(0, -np.minimum.reduceat(sureness, first)))
