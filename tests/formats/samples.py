@@ -321,5 +321,13 @@ SAMPLES = {
         "[00:03.000 --> 00:05.000]  @b\n"
         "whisper_print_timings: load time = 9 ms\n"
     ),
+    "youtube-panel-joined": dialogue("0:011 second@a\n0:033 seconds@b\n"),
+    "teams-copied": dialogue(
+        "Ann Lee\n0 minutes 1 second0:01\nAnn Lee 0 minutes 1 second\n@a\n"
+        "Bo\n0 minutes 3 seconds0:03\n@b\n",
+        ANN_BO,
+    ),
+    "rev-text": dialogue("Ann Lee    00:00:01    @a\nBo    00:00:03    @b\n", ANN_BO),
+    "zoom-chat": dialogue("00:00:01\tAnn Lee:\t@a\n00:00:03\t Bo : @b\n", ANN_BO),
     "faster-whisper": dialogue("[1.00s -> 3.00s]  @a\n[3.00s -> 5.00s]  @b\n"),
 }

@@ -31,6 +31,8 @@ def test_turns_get_capitals_and_stops(restorer):
         ("Ann: we go\n\non (laughs) foot [music]", "Ann: We go.\n\nOn (laughs) foot. [music]"),
         ("ann lee: go\nbo ray: no", "ann lee: Go.\nbo ray: No."),
         ("[SPEAKER_00]: go\n[SPEAKER_01]: no", "[SPEAKER_00]: Go.\n[SPEAKER_01]: No."),
+        ("[Speaker 1] go\n[Speaker 2] no", "[Speaker 1] Go.\n[Speaker 2] No."),
+        ("[ann] go\n[bo] no\n[ann] so", "[ann] Go.\n[bo] No.\n[ann] So."),
         ("**Ann:** go\n**Bo:** no", "**Ann:** Go.\n**Bo:** No."),
         (">> go\n>> no", ">> Go.\n>> No."),
         ("10:01:05 From Ann Lee to Everyone: go\n", "10:01:05 From Ann Lee to Everyone: Go.\n"),
@@ -39,6 +41,7 @@ def test_turns_get_capitals_and_stops(restorer):
         ("0:00 we\n0:02 go\n0:04 on", "0:00 We\n0:02 go\n0:04 on."),
         # These have no label or stamp.
         ("10:30 suits you", "10:30 suits you?"),
+        ("At 10:30 we go", "At 10:30 we go."),
         ("we meet at 10:30", "We meet at 10:30."),
         ("he said one thing: go", "He said one thing: go."),
     ],

@@ -12,7 +12,14 @@ def restore(content, **options):
 
 @pytest.mark.parametrize(
     "raw",
-    ["utt-0001 {}\nutt-0002 {}\n", "utt1 {}\nutt2 {}\n", "84-121123-0000 {}\n84-121123-0001 {}"],
+    [
+        "utt-0001 {}\nutt-0002 {}\n",
+        "utt1 {}\nutt2 {}\n",
+        "A01 {}\nB02 {}\n",
+        "ann_a {}\nbo_b {}\n",
+        "1 {}\n2 {}\n3\n",
+        "84-121123-0000 {}\n84-121123-0001 {}",
+    ],
 )
 def test_ids_stay_and_each_line_is_a_text(raw):
     assert restore(raw.format("we go", "on")) == raw.format("We go.", "On.")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..builder import Piece, TranscriptBuilder
 from ..times import time_to_say
 from ..track import Span, Track, Transcript, find_non_speech
-from .labels import LABEL, looks_like_name, speaker_names
+from .labels import LABEL, looks_like_name, speaker_names, speaker_of
 from .lines import Cue, Line
 
 # A song's notes may stand on different lines of a cue, if it has no more lines than this.
@@ -81,10 +81,7 @@ class _TrackWriter:
         assert label is not None
         if line.opens:
             track.new_turn(track.turns[-1].speaker)
-        name = (
-            label["name"] if label["name"] in self._names else label["boxed"] or label["numbered"]
-        )
-        if name:
+        if name := speaker_of(label, self._names):
             track.set_speaker(name)
             start = label.end()
         elif label["turn"]:

@@ -11,7 +11,7 @@ from ..slots import Slot
 from ..times import seconds
 from ..track import Transcript
 from .cues import read_cues
-from .labels import LABEL, NAME, looks_like_name, speaker_names
+from .labels import LABEL, NAME, looks_like_name, speaker_names, speaker_of
 from .lines import SPACE, Cue, LineReader
 
 _CLOCK = r"(?:\d{1,3}:){1,2}\d\d?(?:[.,]\d{1,6})?"
@@ -24,10 +24,14 @@ _STAMP = (
 _LEADING = re.compile(rf"\s*+{_STAMP}(?:\s*+[-–:|](?!\S))?\s*+")
 _HEADING = re.compile(
     rf"\s*+(?:\[(?P<boxed>[^\[\]]{{1,60}})\]|(?P<name>{NAME})):?(?P<gap>[ \t]++(?:[-–|•·] )?)"
-    rf"{_STAMP}(?:(?P<colon>:)\s*+|\s*+$|(?<=[\])])\s++)"
+    rf"{_STAMP}(?:(?P<colon>:)\s*+|\s*+$|(?P<inline>\s++))"
 )
-# YouTube's panel spells each stamp out again for screen readers.
-_SPELLED_TIME = re.compile(r"(?:\d{1,2} (?:hour|minute|second)s?,? ?){1,3}")
+# YouTube and Teams spell each stamp out again for screen readers, at times with no space between.
+_AMOUNT = r"(?:1 (?:hour|minute|second)|\d\d? (?:hours|minutes|seconds))"
+_SPELLED = rf"{_AMOUNT}(?:,? {_AMOUNT}){{0,2}}"
+_SPELLED_TIME = re.compile(_SPELLED)
+_SHORT_CLOCK = r"\d\d?(?::\d\d){1,2}"
+_GLUED = re.compile(rf"(?P<before>{_SHORT_CLOCK}){_SPELLED}|{_SPELLED}(?P<after>{_SHORT_CLOCK})$")
 _FOOTER = re.compile(r"Transcribed by https?://\S+|.{1,60} (?:started|stopped) transcription")
 _MARKUP = re.compile(rf"\x1b\[[\d;]{{0,20}}m|{SPACE}")
 _MAX_TURN_LINES = 50
@@ -71,10 +75,14 @@ def _parse_row(row: _Row) -> _Row:
     text = row.text
     if ":" not in text[:_MAX_HEAD_CHARS] and not text.lstrip().startswith("["):
         return row
+    if glued := _GLUED.match(text):
+        return row._replace(rest=glued.end(), start=seconds(glued["before"] or glued["after"]))
     if stamp := _LEADING.match(text):
         is_plain = not (stamp["open"] or stamp["end"]) and stamp["start"].count(":") < 2
         return _stamped(row, stamp)._replace(is_doubtful=is_plain and stamp.end() < len(text))
     if not (stamp := _HEADING.match(text)):
+        return row
+    if stamp["inline"] and not stamp["open"] and stamp["gap"] == " ":
         return row
     name = stamp["boxed"] or stamp["name"]
     is_named = bool(stamp["boxed"]) or looks_like_name(name, 6)
@@ -119,8 +127,7 @@ def _has_columns(row: _Row, names: set[str]) -> bool:
 def _label(row: _Row, names: set[str]) -> str | None:
     label = LABEL.match(row.text, row.rest)
     assert label is not None
-    name = label["name"] if label["name"] in names else label["boxed"] or label["numbered"]
-    return name or (">>" if ">" in (label["turn"] or "") else None)
+    return speaker_of(label, names) or (">>" if ">" in (label["turn"] or "") else None)
 
 
 def _read(raw: str, lines: bool = False) -> Transcript:
@@ -144,7 +151,11 @@ def _read(raw: str, lines: bool = False) -> Transcript:
 def _is_remark(text: str, cue: Cue) -> bool:
     """Whether a line is one that the tool wrote itself."""
     follows_stamp = cue.start is not None and not cue.lines
-    return bool(_FOOTER.fullmatch(text) or (follows_stamp and _SPELLED_TIME.fullmatch(text)))
+    return bool(_FOOTER.fullmatch(text) or (follows_stamp and _is_spelled_time(text, cue)))
+
+
+def _is_spelled_time(text: str, cue: Cue) -> bool:
+    return bool(_SPELLED_TIME.fullmatch(text.removeprefix(f"{cue.speaker} ")))
 
 
 def _without_title(rows: list[_Row]) -> list[_Row]:

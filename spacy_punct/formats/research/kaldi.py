@@ -20,10 +20,7 @@ _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]*)*[.,?!]?")
 def _sniff(start: str) -> bool:
     rows = [line.split() for line in first_lines(start)]
     ids = [row[0] for row in rows]
-    if len(set(ids)) < len(ids) or not all(re.fullmatch(r"\w[\w.+#/-]*\w", name) for name in ids):
-        return False
-    is_series = len(ids) > 1 and commonprefix(ids)[:1].isalpha()
-    if not all(_SURE_ID.match(name) or (is_series and re.search(r"\d", name)) for name in ids):
+    if not _are_ids(ids):
         return False
     # Kaldi's other files start with the same ids, and go on with times, paths or speakers.
     if any(re.fullmatch(r"\d+[.:]\d\S*", row[1]) for row in rows[:1] if len(row) > 1):
@@ -34,6 +31,21 @@ def _sniff(start: str) -> bool:
     n_words = sum(bool(_WORD.fullmatch(field)) for field in rest)
     has_numbers = all(len(row) > 2 and re.fullmatch(r"\d+\.\d+", row[2]) for row in rows)
     return n_words > len(rest) / 2 and not has_numbers
+
+
+def _are_ids(names: list[str]) -> bool:
+    if len(set(names)) < len(names) or not all(re.fullmatch(r"\w[\w.+#/-]*", n) for n in names):
+        return False
+    if (are_sure := all(map(_SURE_ID.match, names))) or len(names) < 2:
+        return are_sure
+    if all(name.isascii() and name.isdigit() for name in names):
+        return len(names) > 2 and [int(name) - int(names[0]) for name in names] == [
+            *range(len(names))
+        ]
+    # Names of one shape, such as A01 and B02, or with one beginning.
+    shapes = {re.sub(r"\d+", "0", re.sub(r"[^\W\d_]+", "a", name)) for name in names}
+    is_series = (len(shapes) == 1 or bool(commonprefix(names))) and all(s[0] == "a" for s in shapes)
+    return is_series and all(re.search(r"[\d_]|-.*[a-z][A-Z]", name) for name in names)
 
 
 def _read(raw: str, lines: bool = False) -> Transcript:

@@ -18,7 +18,7 @@ from .lines import NON_SPEECH
 # The data are the strings and the numbers that stand free. The long form only adds comments.
 _TOKEN = re.compile(
     r'"(?P<string>(?:[^"]++|"")*+)"|(?P<open>")|![^\r\n]*+'
-    r"|(?<![^\s=])(?P<number>[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?)(?![^\s!])"
+    r"|(?<![^\s=])(?P<number>[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?)"
 )
 # A tier's name may hold a speaker's, as in "Ann - words".
 _SPEECH = re.compile(
