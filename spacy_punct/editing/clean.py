@@ -75,14 +75,14 @@ def _drop(words: Words, keys: list[str], first: int, last: int, rules: Disfluenc
         if has_right and not keeps_line
         else Edit(before if has_left else start, end)
     ]
-    if quote or words.opens[first] or is_stop(chr(words.mark[first - 1])):
-        # The next word takes over the quotation mark, and the capital unless it has one, as iPhone.
-        is_plain = has_next and text[after : words.chunk_end[right]].islower()
-        if is_plain and words.key_upper[words.key_bounds[first]] and not words.is_address[last + 1]:
-            edits.append(Edit(after, after + 1, quote + text[after].upper()))
-        elif quote:
-            edits.append(Edit(after, after + 1, quote + text[after]))
-    elif has_left and words.chunk[first - 1] == left:
+    # The next word takes over the quotation mark, and the capital unless it has one, as iPhone.
+    is_plain = has_next and text[after : words.chunk_end[right]].islower()
+    if is_plain and words.key_upper[words.key_bounds[first]] and not words.is_address[last + 1]:
+        edits.append(Edit(after, after + 1, quote + text[after].upper()))
+    elif quote:
+        edits.append(Edit(after, after + 1, quote + text[after]))
+    is_inside = not (quote or words.opens[first] or is_stop(chr(words.mark[first - 1])))
+    if is_inside and has_left and words.chunk[first - 1] == left:
         edits[:0] = _mend_mark(words, keys, first - 1, last, rules)
     return edits
 

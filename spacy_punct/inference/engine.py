@@ -1,4 +1,7 @@
-"""The one path from texts to results, in blocks so that memory does not grow with length."""
+"""The one path from texts to results, in blocks so that memory does not grow with length.
+
+What only an option needs is imported when it is used, to keep start-up quick.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,10 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ..editing.clean import clean
 from ..editing.draft import Draft
-from ..editing.numbers import write_numbers
-from ..editing.paragraphs import add_paragraphs
 from ..errors import ConfigError
 from ..lang import get_language
 from ..lang.language import Language
@@ -27,7 +27,6 @@ from ..util.arrays import offsets
 from .constraints import Constraints
 from .options import Options
 from .predictor import LogitPredictor, Predictor
-from .repair import repair
 from .stretches import reread_bare_stretches
 
 BLOCK_CHARS = 60_000
@@ -128,8 +127,12 @@ class Engine:
             )
         draft = Draft(source, source, seen, pauses, barrier)
         if options.clean and (rules := self.language.disfluencies):
+            from ..editing.clean import clean
+
             draft = clean(draft, rules)
         if options.numbers and (forms := self.language.written_forms):
+            from ..editing.numbers import write_numbers
+
             draft = write_numbers(draft, forms)
         return draft
 
@@ -158,6 +161,8 @@ class Engine:
         if not isinstance(predictor, LogitPredictor):
             prediction = predictor(words, real_start=real_start, real_end=constraints.real_end)
         elif self.options.repair:
+            from .repair import repair
+
             words, prediction, constraints = repair(
                 predictor, words, self.options, constraints, real_start
             )
@@ -216,7 +221,11 @@ class Engine:
         return result
 
     def _with_paragraphs(self, result: Result, pauses: Pauses | None) -> Result:
-        return add_paragraphs(result, pauses, self.language) if self.options.paragraphs else result
+        if not self.options.paragraphs:
+            return result
+        from ..editing.paragraphs import add_paragraphs
+
+        return add_paragraphs(result, pauses, self.language)
 
 
 def excerpt(pauses: Pauses | None, start: int, length: int) -> Pauses | None:

@@ -84,3 +84,9 @@ def test_the_components():
 def test_options_that_could_not_take_effect(options, message):
     with pytest.raises(ConfigError, match=message):
         Restorer(**options)
+
+
+@pytest.mark.parametrize("words", ["la", "b", "two to", "one", "on and"])
+def test_a_long_run_of_the_same_words_stays(words):
+    text = f"{words} " * 1500
+    assert lookup_restorer(numbers=True, clean=True)(text) == lookup_restorer()(text)

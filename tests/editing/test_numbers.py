@@ -109,6 +109,7 @@ i i think
 s s so
 i d don't know
 plan b
+a b c d e f g h i j k l m n o p
 like a i don't know
 on one basis
 one to one

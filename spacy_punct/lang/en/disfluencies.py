@@ -72,9 +72,11 @@ def find_repeats(words: Sequence[str]) -> Iterator[tuple[int, int]]:
             said, stop = words[start : start + size], start + size
             while words[stop : stop + size] == said:
                 stop += size
-            if stop > start + size and _is_stutter(words, start, size, stop):
-                yield start + size - 1, stop - 1
-                start = stop - 1
+            if stop > start + size:
+                is_stutter = _is_stutter(words, start, size, stop)
+                if is_stutter:
+                    yield start + size - 1, stop - 1
+                start = stop - (1 if is_stutter else 2 * size)
                 break
         start += 1
 

@@ -36,6 +36,7 @@ _FORMS = {
     "covid nineteen": "COVID-19",
     "twenty four seven": "24/7",
 }
+_LETTER = re.compile(r"[a-z](?:'s)?")
 _CLOCK = re.compile(r"\d\d?(?::\d\d)?")
 _OPENERS = frozenset(spoken.split()[0] for spoken in _FORMS)
 _LONGEST_FORM = max(len(spoken.split()) for spoken in _FORMS)
@@ -75,7 +76,9 @@ def find_fixed_form(words: Sequence[str], start: int) -> WrittenForm | None:
 def find_initialism(words: Sequence[str], start: int) -> tuple[WrittenForm | None, int]:
     """The initialism that starts here if there is one, and the word to go on from."""
     stop = _run_end(words, start)
-    if stop - start < 2:
+    # What is left of a run that was too long, such as the alphabet, stays too.
+    is_rest = _run_end(words, max(start - _MAX_LETTERS, 0)) > start >= _MAX_LETTERS
+    if stop - start < 2 or is_rest:
         return None, start + 1
     spelled = _spell(words[start:stop])
     if spelled == "AI" and stop < len(words) and words[stop] in _AFTER_I:
@@ -116,9 +119,7 @@ def _ends_in_word(words: Sequence[str], start: int, stop: int) -> bool:
 
 def _run_end(words: Sequence[str], start: int) -> int:
     stop = start
-    while stop < len(words) and words[stop][0].isalpha() and words[stop][0].isascii():
-        if words[stop][1:] not in ("", "'s"):
-            break
+    while stop < min(len(words), start + _MAX_LETTERS + 2) and _LETTER.fullmatch(words[stop]):
         stop += 1
         if words[stop - 1][1:]:
             break

@@ -270,7 +270,8 @@ class _Run:
             return False
         is_timed = bool(other._following(_CLOCKS)) and other.time() is not None
         has_unit = other.unit or other._has_measure() or is_timed
-        return bool(has_unit or (self.after == "to" and self.words != ["one"] and other.amount()))
+        is_large = (read_cardinal(other.words) or 0) >= 10 and other.words[0] not in MULTIPLIERS
+        return bool(has_unit or (self.after == "to" and self.words != ["one"] and is_large))
 
     def _has_measure(self) -> bool:
         return self.after in _MEASURES or f"{self.after} {self._at(self.stop + 1)}" in _MEASURES

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from ..language import WrittenForm
-from .initialisms import find_fixed_form, find_initialism
-from .numbers import find_numbers
 
 
 def find_written_forms(words: Sequence[str]) -> Iterator[WrittenForm]:
+    # Imported here, as every run loads the language and few need these.
+    from .initialisms import find_fixed_form, find_initialism
+    from .numbers import find_numbers
+
     start = 0
     while start < len(words):
         forms, stop = find_numbers(words, start)
