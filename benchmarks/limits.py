@@ -1,6 +1,6 @@
 """Peak memory and CPU time on the costliest files that the limits allow, on Linux.
 
-python benchmarks/limits.py [--share 0.05] [CASE...]
+python benchmarks/limits.py [--share 0.1] [CASE...]
 
 Each input is made at `--share` of the largest allowed size and at a tenth of that. The runs show
 whether time grows linearly, and the line through them gives the memory at the limit. A stand-in
@@ -44,17 +44,17 @@ def converted(target: str) -> Case:
 
 
 CASES = {
-    "srt": Case("a.srt", f"1\n{CUE}{WORDS * 4}\n\n", MAX_PARTS // 4),
+    "srt": Case("a.srt", f"1\n{CUE}{WORDS * 5}\n\n", MAX_PARTS // 4),
     "srt-lines": Case("a.srt", f"{WORDS}it was\n", MAX_PARTS, CUE),
-    "srt-long": Case("a.srt", "a ", MAX_CHARS // 2, CUE),
+    "srt-long": Case("a.srt", "something ", MAX_WORDS[None], CUE),
     "ttml": Case("a.ttml", "<p>we went home at once</p>", MAX_PARTS // 2, "<tt>", "</tt>"),
     "labels": Case("a.txt", "ann: we go\nbo: no\n", MAX_PARTS // 2),
     "ctm": Case("a.ctm", "r A 1.0 0.5 we\n", MAX_PARTS),
     "json-words": Case("a.json", WORD, MAX_CHARS // len(WORD), '{"words":[', WORD[:-1] + "]}"),
     "json-list": Case("a.json", '{"text":"we go"},', MAX_PARTS, "[", "{}]"),
-    "json-strings": Case("a.json", '"",', MAX_CHARS // 3, '{"text":"a","b":[', '""]}'),
+    "json-strings": Case("a.json", '"ab",', MAX_CHARS // 5, '{"text":"a","b":[', '""]}'),
     "json-aligned": Case(
-        "a.json", "a ", MAX_CHARS // 2, f'{{"words":[{WORD[:-1]}],"text":"We ', '"}'
+        "a.json", "something ", MAX_WORDS[None], f'{{"words":[{WORD[:-1]}],"text":"We ', '"}'
     ),
     "jsonl": Case("a.jsonl", f'{{"text":"{WORDS}"}}\n', MAX_PARTS),
     "csv": Case("a.csv", f"1,{WORDS}\n", MAX_PARTS, "id,text\n"),
@@ -84,7 +84,7 @@ def measure(case: Case, share: float, folder: str) -> tuple[float, float]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
-    parser.add_argument("--share", type=float, default=0.05)
+    parser.add_argument("--share", type=float, default=0.1)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         for name in args.cases or CASES:

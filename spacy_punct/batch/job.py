@@ -132,8 +132,7 @@ class FileJob:
 
     def _restore_transcript(self, transcript: Transcript) -> Iterator[str]:
         options, tracks = self._options, transcript.tracks
-        if options.target is not None:
-            check_words(tracks, options.target)
+        check_words(tracks, options.target)
         self._warn(transcript.warnings)
         if problem := transcript.time_problem:
             if options.target not in _UNTIMED_TARGETS:

@@ -10,8 +10,14 @@ from .track import Track
 # For a file that is read whole, and for one record of a file that is streamed.
 MAX_CHARS = 50_000_000
 MAX_PARTS = 1_000_000
-# For a conversion. Any other target has the lowest limit.
-MAX_WORDS = {"text": 3_000_000, "srt": 3_000_000, "vtt": 3_000_000, "json": 1_000_000}
+# By target, where None is the file's own format. Any other target has the lowest limit.
+MAX_WORDS = {
+    None: 5_000_000,
+    "text": 3_000_000,
+    "srt": 3_000_000,
+    "vtt": 3_000_000,
+    "json": 1_000_000,
+}
 # Records are streamed in blocks of about this many characters.
 BLOCK_CHARS = 500_000
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|\S+")
@@ -41,7 +47,8 @@ def peek_block(chunks: Iterable[str]) -> tuple[str | None, Iterator[str]]:
 
 def _checked(raw: str, separators: str) -> str:
     n_lone_returns = raw.count("\r") - raw.count("\r\n") if "\n" in separators else 0
-    if sum(map(raw.count, separators)) + n_lone_returns > MAX_PARTS:
+    # Ten quoted strings take about as much memory as a line.
+    if sum(map(raw.count, separators)) + n_lone_returns + raw.count('"') // 20 > MAX_PARTS:
         raise InputError(
             f"over {MAX_PARTS:,} lines, tags, cells or objects, the limit for what is read "
             "whole: split the file"
@@ -49,12 +56,14 @@ def _checked(raw: str, separators: str) -> str:
     return raw
 
 
-def check_words(tracks: Sequence[Track], target: str) -> None:
+def check_words(tracks: Sequence[Track], target: str | None) -> None:
     limit = MAX_WORDS.get(target, min(MAX_WORDS.values()))
-    words = (word for track in tracks for word in _WORD.finditer(track.text))
     # A text of its own takes as much memory as a few words.
-    if next(islice(words, max(limit - 3 * len(tracks), 0), None), None):
-        raise InputError(f"over {limit:,} words, the limit for --to {target}: split the file")
+    room = max(limit - 3 * len(tracks), 0)
+    words = (word for track in tracks for word in _WORD.finditer(track.text))
+    if sum(track.length for track in tracks) > room and next(islice(words, room, None), None):
+        what = f"--to {target}" if target else "what is read whole"
+        raise InputError(f"over {limit:,} words, the limit for {what}: split the file")
 
 
 def blocks(

@@ -58,9 +58,10 @@ def test_an_error_in_a_later_block_names_its_line(name, line, monkeypatch):
         (rows("jsonl"), {"to": "json"}, "MB, the limit"),
         ('{"text": "' + "go " * 300 + '"}', {"format": "jsonl"}, "line 1: a record of over"),
         (CUE + "a\n" * 50, {}, "over 40 lines"),
+        (CUE + "go " * 30, {}, "over 20 words"),
         ("go " * 30, {"to": "html"}, "over 20 words"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_limits(content, options, message, monkeypatch):
     shrink(monkeypatch)
