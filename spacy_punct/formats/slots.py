@@ -1,10 +1,13 @@
 """The places in a file that hold words, and how restored words get back into them."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..text.result import Result
 from .track import Patch, Track, Transcript
+
+_BREAK = re.compile(r"\r{0,2}\n|\r")
 
 
 def verbatim(old: str, new: str) -> str:
@@ -13,6 +16,10 @@ def verbatim(old: str, new: str) -> str:
 
 def double_quotes(old: str, new: str) -> str:
     return new.replace('"', '""')
+
+
+def _line_or_nothing(old: str, new: str) -> str:
+    return new + old[len(old.rstrip("\r\n")) :] if new.strip() else ""
 
 
 class Slot(NamedTuple):
@@ -27,6 +34,12 @@ class Slot(NamedTuple):
     @classmethod
     def at(cls, start: int, text: str) -> "Slot":
         return cls(start, start + len(text), text)
+
+    @classmethod
+    def of_line(cls, raw: str, start: int, line: str) -> "Slot":
+        """A line with its break, which goes too if all its words are deleted."""
+        line_break = _BREAK.match(raw, start + len(line))
+        return cls(start, line_break.end() if line_break else len(raw), line, _line_or_nothing)
 
     def patch(self, raw: str, new: str) -> Patch:
         return Patch(self.start, self.end, self.encode(raw[self.start : self.end], new))

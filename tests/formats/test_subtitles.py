@@ -124,6 +124,10 @@ def test_lyrics(song):
     assert restore(srt("go", song)) == srt("Go.", song)
 
 
+def test_a_line_whose_words_are_deleted_leaves_no_gap_in_its_cue():
+    assert restore_string(lookup_restorer(clean=True), srt("go\num\nhome")) == srt("Go\nhome.")
+
+
 def test_xml_loads_no_entity(tmp_path):
     (tmp_path / "secret").write_text("secret")
     body = '<tt><body><p begin="0s" end="1s">go &a;</p></body></tt>'

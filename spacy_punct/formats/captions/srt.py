@@ -63,7 +63,7 @@ class _Scanner:
             elif is_skipping or (self._is_vtt and after_gap and _VTT_BLOCK.match(line)):
                 is_skipping, self._could_be_name = True, False
             elif self.blocks:
-                self.blocks[-1][2].append(Slot.at(start, line))
+                self.blocks[-1][2].append(Slot.of_line(self._raw, start, line))
                 self._could_be_name = self._is_name(line, after_gap)
             after_gap = not line.strip()
             last_line = last_line if after_gap else line

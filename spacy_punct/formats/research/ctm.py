@@ -42,8 +42,26 @@ def _read(raw: str) -> Transcript:
             (None, None) if start is None or duration is None else (start, start + duration)
         )
         speaker = found[7][0] if len(found) > 7 and found[7][0] not in ("NA", "<NA>") else None
-        builder.add(Speech(Slot.at(offset + found[4].start(), word), start, end, speaker, channel))
+        slot = Slot.of_line(raw, offset, line)._replace(value=word, encode=_write_lines)
+        builder.add(Speech(slot, start, end, speaker, channel))
     return builder.build()
+
+
+def _write_lines(line: str, new: str) -> str:
+    """A deleted word has no line, and the words that replace one share its time."""
+    start, duration, old = islice(_FIELD.finditer(line), 2, 5)
+    words, rest = new.split(), line[old.end() :]
+    if len(words) < 2:
+        return "".join(line[: old.start()] + word + rest for word in words)
+    times = [(start[0], duration[0])] * len(words)
+    if _NUMBER.fullmatch(start[0]) and _NUMBER.fullmatch(duration[0]):
+        first, length = (float(time[0].replace(",", ".")) for time in (start, duration))
+        share = length / len(words)
+        times = [(f"{first + n * share:.3f}", f"{share:.3f}") for n in range(len(words))]
+    lines = (
+        f"{line[: start.start()]}{a} {b} {w}{rest}" for (a, b), w in zip(times, words, strict=True)
+    )
+    return ("" if rest.endswith(("\r", "\n")) else "\n").join(lines)
 
 
 CTM = Format(
