@@ -20,7 +20,7 @@ from ..text.result import Result
 from .options import FileOptions
 
 # These show no time, so they can do without a file's.
-_UNTIMED_TARGETS = (None, "text")
+_UNTIMED_TARGETS = (None, "text", "md")
 
 
 class Listener(NamedTuple):

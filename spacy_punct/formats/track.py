@@ -152,6 +152,9 @@ class Transcript:
     warnings: list[str] = field(default_factory=list)
     # Why the file's times cannot be trusted, if they cannot.
     time_problem: str | None = None
+    # For a file whose items are numbered again around new marks: the same without that step,
+    # which the review page takes for itself.
+    unnumbered: "Transcript | None" = None
 
     def __post_init__(self) -> None:
         for track in self.tracks:

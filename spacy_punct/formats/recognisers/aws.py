@@ -82,7 +82,7 @@ def _read(raw: str, records: Records) -> Transcript:
         text = transcript.rewrite(done)
         return [Patch(0, len(raw), apply_patches(text, _renumber(text)))]
 
-    return replace(transcript, patches=patches)
+    return replace(transcript, patches=patches, unnumbered=transcript)
 
 
 def _words(builder: ElementBuilder, parent: JsonObject) -> list[MarkedWord]:

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import json
 import random
 import shutil
 import wave
@@ -127,9 +128,23 @@ def test_correcting_by_mouse_and_playing(review):
     assert review.texts("main p") == ["Well, the us? Went home."]
 
 
-@pytest.mark.parametrize("name", ["a.srt", "a.csv", "a.jsonl", "whisper.json"])
+ITEMS = [
+    {"id": n, "type": "pronunciation", "alternatives": [{"content": word}]}
+    for n, word in enumerate("well we went home did you".split())
+]
+NUMBERED = json.dumps(
+    {
+        "results": {
+            "items": ITEMS,
+            "audio_segments": [{"id": 0, "items": [0, 1, 2, 3]}, {"id": 1, "items": [4, 5]}],
+        }
+    }
+)
+
+
+@pytest.mark.parametrize("name", ["a.srt", "a.csv", "a.jsonl", "whisper.json", "numbered.json"])
 def test_the_saved_file_is_what_python_writes(review, name):
-    transcript, results, corrections = review.open(name, FILES[name])
+    transcript, results, corrections = review.open(name, FILES.get(name, NUMBERED))
     assert review.save().read_bytes() == transcript.rewrite(results).encode()
     mark = random.Random(name).choice(",;")
     review.press("Home", *[mark, "ArrowRight"] * len(corrections))

@@ -125,10 +125,15 @@ def _pack_file(document: Document) -> str | None:
     ):
         return None
     corrections = Corrections(tracks, document.results)
-    template = learn_template(transcript, corrections) if len(corrections) else None
+    template = (
+        learn_template(transcript.unnumbered or transcript, corrections)
+        if len(corrections)
+        else None
+    )
     if template is None:
         return None
     data = template._asdict() | _encoder(template, transcript.raw, document)
+    data["renumbers"] = transcript.unnumbered is not None
     packed = gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)
     return base64.b64encode(packed).decode()
 
@@ -136,7 +141,7 @@ def _pack_file(document: Document) -> str | None:
 def _encoder(template: Template, raw: str, document: Document) -> dict[str, Any]:
     """A browser writes only UTF-8, so it is told the bytes of each character that can occur."""
     texts = chain(*template.tables, *(field.exceptions.values() for field in template.fields))
-    used = {'"', *raw, *chain.from_iterable(texts)}
+    used = {*'"0123456789, ', *raw, *chain.from_iterable(texts)}
     # Such a codec as "utf-16" starts whatever it encodes with a byte order mark.
     start = "".encode(document.encoding)
     encoded = {

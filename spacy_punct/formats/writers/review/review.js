@@ -374,7 +374,7 @@ function trainingText() {
 async function correctedFile() {
   const packed = new Blob([Uint8Array.from(atob(settings.file), (char) => char.charCodeAt(0))]);
   const stream = packed.stream().pipeThrough(new DecompressionStream("gzip"));
-  const { fields, tables, end, bom, bytes } = await new Response(stream).json();
+  const { fields, tables, end, bom, bytes, renumbers } = await new Response(stream).json();
   const choices = byTrack.flatMap((word) => [word.case, sharesPeriod(word) ? NO_MARK : word.mark]);
   const parts = [];
   for (const [before, slots, delimiters, exceptions] of fields) {
@@ -384,10 +384,35 @@ async function correctedFile() {
     parts.push(before, Object.hasOwn(exceptions, text) ? exceptions[text] : text);
   }
   const encoded = [...bom];
-  for (const char of parts.join("") + end) {
+  const file = parts.join("") + end;
+  for (const char of renumbers ? renumbered(file) : file) {
     for (const byte of bytes[char]) encoded.push(byte);
   }
   return new Uint8Array(encoded);
+}
+
+/** Number Amazon's items by their places, as `_renumber` in aws.py does. A new mark has its word's id. */
+function renumbered(file) {
+  const parsed = JSON.parse(file), places = [];
+  parsed.results.items.forEach(({ id }, place) => (places[id] ??= []).push(place));
+  // For each id in the file's order, whether it is an item's and not a segment's.
+  function* kinds(node) {
+    for (const [key, value] of Object.entries(node ?? {})) {
+      if (key === "id" && Number.isInteger(value)) yield "type" in node;
+      else if (typeof value === "object") yield* kinds(value);
+    }
+  }
+  const isItem = kinds(parsed);
+  let last = null, nSeen = 0;
+  return file
+    .replace(/("id"\s*:\s*)(\d+)/g, (match, key, id) => {
+      if (!isItem.next().value) return match;
+      [last, nSeen] = [id, id === last ? nSeen + 1 : 0];
+      return places[id] ? key + places[id][nSeen % places[id].length] : match;
+    })
+    .replace(/("items"\s*:\s*\[\s*)(\d+(?:(\s*,\s*)\d+)*)/g, (_, key, ids, comma = ", ") => {
+      return key + ids.match(/\d+/g).flatMap((id) => places[id] ?? []).join(comma);
+    });
 }
 
 function download(content, ending) {
