@@ -3,6 +3,7 @@
 import importlib.util
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import pytest
 
 from .helpers import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = [
     pytest.param(language, code, id=f"{page.stem}-{number}")
     for page in PAGES
@@ -22,6 +23,7 @@ EXAMPLES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("language", "code"), EXAMPLES)
 def test_example(language, code, tmp_path, monkeypatch):
     if "en_core_web_sm" in code and not importlib.util.find_spec("en_core_web_sm"):
@@ -44,7 +46,14 @@ def test_example(language, code, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / path if path else page
-        headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+        assert target.exists(), path
+        headings = re.findall(r"^#+ (.*)", target.read_text(), re.M) if anchor else []
         assert not anchor or anchor in [
             re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings
         ]
+
+
+def test_the_reference_is_that_of_the_code():
+    script = runpy.run_path(str(ROOT / "docs/make_reference.py"))
+    written = script["PAGE"].read_text(encoding="utf-8")
+    assert written == script["make_reference"](), "run python docs/make_reference.py"
