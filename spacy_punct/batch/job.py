@@ -17,6 +17,7 @@ from ..formats.writers.convert import convert_pieces
 from ..inference.engine import BLOCK_CHARS
 from ..inference.restorer import Restorer
 from ..text.result import Result
+from .editing import check_editing, why_not_rewritable
 from .options import FileOptions
 
 # These show no time, so they can do without a file's.
@@ -103,12 +104,13 @@ class FileJob:
                 yield from (self._counted(plain.restore_chunks(restorer.parts, x)) for x in group)
 
     def _stream_sentences(self) -> Iterator[str]:
-        gap, has_written = "", False
+        gap, has_written, in_paragraphs = "", False, self._restorer.engine.options.paragraphs
         for parts in self._texts():
             for part in parts:
-                if part.sentences:
-                    yield gap + "".join(" ".join(s.split()) + "\n" for s in part.sentences)
-                    gap, has_written = "", True
+                groups = part.paragraph_sentences if in_paragraphs else [range(len(part.sentences))]
+                for numbers in filter(None, groups):
+                    yield gap + "".join(" ".join(part.sentences[n].split()) + "\n" for n in numbers)
+                    gap, has_written = "\n" * in_paragraphs, True
             gap = "\n" * has_written
 
     def _restore_parts(self) -> Iterator[str]:
@@ -132,6 +134,9 @@ class FileJob:
 
     def _restore_transcript(self, transcript: Transcript) -> Iterator[str]:
         options, tracks = self._options, transcript.tracks
+        editing = self._restorer.engine.options
+        check_editing(editing, self._format, tracks, options.target)
+        is_rewritable = not why_not_rewritable(editing, self._format, tracks)
         check_words(tracks, options.target)
         self._warn(transcript.warnings)
         if problem := transcript.time_problem:
@@ -149,9 +154,10 @@ class FileJob:
             results,
             options.target,
             sentence_lines=options.sentences,
+            has_paragraphs=editing.paragraphs,
             limits=options.limits,
             title=PurePath(self._name).name or "Restored text",
-            transcript=transcript,
+            transcript=transcript if is_rewritable else None,
             name=PurePath(self._name).name,
             encoding=self._reader.encoding,
             bom=self._reader.bom,
@@ -160,12 +166,13 @@ class FileJob:
     def _restore(self, tracks: Sequence[Track]) -> Iterator[Result]:
         engine, pauses = self._restorer.engine, self._options.pauses
         timings = [track.timings if pauses else None for track in tracks]
+        texts = (track.masked_text(shows_unknown=engine.options.clean) for track in tracks)
         if len(tracks) == 1:
             # In parts, so that a long recording shows its progress.
-            parts = engine.restore_parts([tracks[0].masked_text()], timings[0])
+            parts = engine.restore_parts(texts, timings[0])
             yield Result.join(list(self._counted(parts)))
         else:
-            yield from self._counted(engine.restore_texts(map(Track.masked_text, tracks), timings))
+            yield from self._counted(engine.restore_texts(texts, timings))
 
     def _counted(self, results: Iterable[Result]) -> Iterator[Result]:
         for result in results:

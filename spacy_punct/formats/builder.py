@@ -31,6 +31,8 @@ class _Link(NamedTuple):
     end: int
     piece: Piece
     is_literal: bool
+    # Whether it is all that its slot says, so that a dropped word must leave no space at its edge.
+    is_whole: bool = False
 
 
 class _Copy(NamedTuple):
@@ -74,7 +76,7 @@ class TranscriptBuilder:
         for match in non_speech.finditer(text) if non_speech else ():
             track.mask(span.start + match.start(), span.start + match.end())
         lead, piece = len(value) - len(value.lstrip()), Piece(number, *span)
-        self.link(speech.slot, lead, lead + len(text), piece)
+        self._links.append(_Link(speech.slot, lead, lead + len(text), piece, True, is_whole=True))
         return piece
 
     def add_segments(
@@ -142,7 +144,7 @@ class TranscriptBuilder:
         return ((slot, apply_patches(slot.value, found)) for slot, found in edits.items())
 
     def _edits(self, results: Sequence[Result]) -> Iterator[tuple[Slot, Patch]]:
-        for slot, start, end, piece, is_literal in self._links:
+        for slot, start, end, piece, is_literal, is_whole in self._links:
             result = results[piece.track]
             new = result.restored(piece.start, piece.end)
             if not is_literal:
@@ -150,7 +152,7 @@ class TranscriptBuilder:
                 shown = result.source[piece.start : piece.end]
                 before, found, after = new.lower().partition(shown.lower())
                 new = before + slot.value[start:end] + after if found else new
-            yield slot, Patch(start, end, new)
+            yield slot, Patch(start, end, new.strip() if is_whole else new)
         for slots, pieces, with_marks, labels in self._copies:
             originals = (
                 token

@@ -84,4 +84,8 @@ def restore_copy(
         signs += new_signs[len(new_signs.rstrip(_MARKS)) :]
     # A word that was deleted takes the space after it along.
     is_deleted = not new + signs and text.startswith(" ", token.end)
+    if is_deleted:
+        starts = result.rows["start"]
+        first = starts[starts.searchsorted(original.start, side="right") - 1]
+        is_deleted = not result.restored(first, original.end)
     return Patch(token.start, token.end + is_deleted, new + signs)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..text import chars
+from ..text.marks import UNKNOWN_WORD
 from ..text.result import Result
 from ..text.timing import Span, Timing
 
@@ -95,14 +96,18 @@ class Track:
             self.turns.pop()
         self.turns.append(Turn(self.length, speaker))
 
-    def masked_text(self) -> str:
-        """The text for the model, in which all that is not speech is hidden."""
+    def masked_text(self, *, shows_unknown: bool = False) -> str:
+        """The text for the model, in which all that is not speech is hidden.
+
+        `shows_unknown` leaves a token such as <unk>, for an option that is to drop it.
+        """
         if not self._masked:
             return self.text
-        codes = chars.encode(self.text).copy()
+        codes = chars.encode(text := self.text).copy()
         is_space = (chars.classify(codes) & chars.SPACE) > 0
         for start, end, stand_in in self._masked:
-            codes[start:end][~is_space[start:end]] = stand_in
+            if not (shows_unknown and UNKNOWN_WORD.fullmatch(text, start, end)):
+                codes[start:end][~is_space[start:end]] = stand_in
         return chars.decode(codes)
 
     def unmask(self, result: Result) -> Result:

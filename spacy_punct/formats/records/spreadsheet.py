@@ -98,7 +98,7 @@ def _escape(old: str, new: str) -> str:
 
 
 def _quote_if_needed(delimiter: str, old: str, new: str) -> str:
-    return f'"{double_quotes(old, new)}"' if delimiter in new else new
+    return f'"{double_quotes(old, new)}"' if delimiter in new or "\n" in new else new
 
 
 def _split(delimiter: str, chunks: Iterable[str], **options: str) -> Iterator[Transcript]:

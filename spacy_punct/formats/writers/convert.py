@@ -48,6 +48,7 @@ def convert_pieces(
     name: str = "",
     encoding: str = "utf-8",
     bom: bytes = b"",
+    has_paragraphs: bool = False,
 ) -> Iterator[str]:
     """The tracks in the format `target`, in pieces that UTF-8 can encode.
 
@@ -58,6 +59,15 @@ def convert_pieces(
         raise ConfigError(f"cannot convert to '{target}': give one of {', '.join(WRITERS)}")
     limits = limits or CueLimits()
     document = Document(
-        tracks, results, sentence_lines, limits, title, transcript, name, encoding, bom
+        tracks,
+        results,
+        sentence_lines,
+        limits,
+        title,
+        transcript,
+        name,
+        encoding,
+        bom,
+        has_paragraphs,
     )
     return map(replace_surrogates, WRITERS[target].write(document))

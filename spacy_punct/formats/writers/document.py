@@ -21,3 +21,5 @@ class Document:
     name: str = ""
     encoding: str = "utf-8"
     bom: bytes = b""
+    # Whether the results were made with the option `paragraphs`.
+    has_paragraphs: bool = False

@@ -17,10 +17,10 @@ def write_text(document: Document) -> Iterator[str]:
         yield from (result.text.rstrip("\r\n") + "\n" for result in results)
         return
     within = "\n" if document.sentence_lines else " "
-    last = None
-    for paragraph in make_paragraphs(tracks, results):
+    last, is_spaced = None, document.has_paragraphs or not document.sentence_lines
+    for paragraph in make_paragraphs(tracks, document.results, document.has_paragraphs):
         track = tracks[paragraph.track]
-        has_gap = last is not None and (last.name != track.name or not document.sentence_lines)
+        has_gap = last is not None and (last.name != track.name or is_spaced)
         label = f"{paragraph.label}: " if paragraph.label else ""
         yield "\n" * has_gap + label + within.join(s.text for s in paragraph.sentences) + "\n"
         last = track
@@ -31,7 +31,7 @@ def write_markdown(document: Document) -> Iterator[str]:
     tracks = document.tracks
     has_headings = len({track.name for track in tracks if track.timings}) > 1
     gap, last_name = "", None
-    for paragraph in make_paragraphs(tracks, document.results):
+    for paragraph in make_paragraphs(tracks, document.results, document.has_paragraphs):
         name = tracks[paragraph.track].name
         heading = f"## {_escape(name)}\n\n" if has_headings and name and name != last_name else ""
         label = f"**{_escape(paragraph.label)}:** " if paragraph.label else ""

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from ...text.marks import NEAREST
 from ...text.result import Result
 from ...text.word import Word
+from ...text.words import BLANK_LINE
 from ..track import Track
 
 _BLOCK_WORDS = 2000
@@ -89,21 +90,36 @@ class Paragraph(NamedTuple):
         return " ".join(speaker.split()) if speaker and self.opens_turn else None
 
 
-def make_paragraphs(tracks: Sequence[Track], results: Sequence[Result]) -> Iterator[Paragraph]:
-    """The paragraphs of text, Markdown and the review page. None spans two turns."""
+def make_paragraphs(
+    tracks: Sequence[Track], results: Sequence[Result], are_made: bool
+) -> Iterator[Paragraph]:
+    """The paragraphs of text, Markdown and the review page. None spans two turns.
+
+    `are_made` says that the option `paragraphs` has put them in the results. Without it, a simple
+    rule keeps a long turn readable.
+    """
     sentences: list[Sentence] = []
     length, opens_turn = 0, True
     for sentence in make_sentences(tracks, results):
         if sentences:
             last, number = sentences[-1], sentence.track
             is_new_turn = (last.track, last.turn) != (number, sentence.turn)
-            if is_new_turn or _breaks(last, sentence, length, tracks[number], results[number]):
+            if is_new_turn or (
+                _has_blank_line(last, sentence, results[number])
+                if are_made
+                else _breaks(last, sentence, length, tracks[number], results[number])
+            ):
                 yield Paragraph(sentences, opens_turn)
                 sentences, length, opens_turn = [], 0, is_new_turn
         sentences.append(sentence)
         length += len(sentence.text)
     if sentences:
         yield Paragraph(sentences, opens_turn)
+
+
+def _has_blank_line(last: Sentence, following: Sentence, result: Result) -> bool:
+    gap = result.restored(last.words[-1].word.end, following.words[0].word.start)
+    return bool(BLANK_LINE.search(gap))
 
 
 def _breaks(last: Sentence, following: Sentence, length: int, track: Track, result: Result) -> bool:
@@ -140,27 +156,18 @@ def track_sentences(track: Track, result: Result, number: int) -> Iterator[Sente
     """One track's sentences, without the words that were dropped or are part of a replacement."""
     turn_starts = [turn.start for turn in track.turns]
     words: list[TimedWord] = []
-    turn, in_run = 0, False
-    for timed in _time_words(track, result):
+    turn = 0
+    for timed, is_joined in zip(_time_words(track, result), result.rows["is_joined"], strict=True):
         word = timed.word
         if len(word.cased) >= len(word.text) or word.cased.strip(_MARKS):
             words.append(timed)
-            in_run = True
         elif words:
-            in_run = in_run and _is_replaced(words[-1].word)
-            words[-1] = _absorb(words[-1], timed, result.source, in_run)
+            words[-1] = _absorb(words[-1], timed, result.source, is_joined)
         if word.ends_sentence and words:
             while turn + 1 < len(turn_starts) and turn_starts[turn + 1] <= word.start:
                 turn += 1
             yield Sentence(words, track.turns[turn].speaker, number, turn)
             words = []
-
-
-def _is_replaced(word: Word) -> bool:
-    def letters(text: str) -> list[str]:
-        return [char for char in text.casefold() if char.isalnum()]
-
-    return letters(word.cased) != letters(word.text)
 
 
 def _absorb(kept: TimedWord, dropped: TimedWord, source: str, in_run: bool) -> TimedWord:

@@ -45,6 +45,7 @@ def rewritten(source, forms):
     rows, became = result.rows.copy(), [""] * len(source)
     rows["punct"], rows["ends_sentence"][:-1] = 0, False
     for number, (word, form) in enumerate(zip(re.finditer(r"\S+", source), forms, strict=True)):
+        rows["is_joined"][number] = not form and word[0] not in ("um", "uh")
         if form and any(became):
             became[word.start() - 1] = " "
         if form.endswith((".", ",")):

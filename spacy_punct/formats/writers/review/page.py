@@ -71,7 +71,7 @@ def _sections(document: Document) -> Iterator[str]:
     tracks = document.tracks
     has_names = any(track.name != tracks[0].name for track in tracks)
     last = None
-    for paragraph in make_paragraphs(tracks, document.results):
+    for paragraph in make_paragraphs(tracks, document.results, document.has_paragraphs):
         track, start = tracks[paragraph.track], paragraph.sentences[0].start
         is_new_text = last is None or last.name != track.name
         parts = [
