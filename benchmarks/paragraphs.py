@@ -57,7 +57,8 @@ def read_passages(file: Path, n_words: int) -> Iterator[list[list[str]]]:
 
 def fit(folder: Path) -> None:
     """Logistic regression, then again on the features that mattered most."""
-    gaps, labels = [], []
+    gaps: list[dict[str, float]] = []
+    labels = []
     n_sources: Counter[str] = Counter()
     for name, n_words in SOURCES.items():
         n_before = len(gaps)
