@@ -2,7 +2,7 @@
 
     OMP_NUM_THREADS=1 python benchmarks/textcat_tables.py TABLE DATA [--work DIR]
 
-TABLE is compare, speed, robust or small. DATA has a folder for each set, holding train.tsv and
+TABLE is compare, speed or robust. DATA has a folder for each set, holding train.tsv and
 test.tsv with lines of label, tab and text. Models are trained by spaCy's own loop and kept in the
 work folder, so a second table, or a command that was stopped, reuses them. The SVM needs
 scikit-learn.
@@ -40,7 +40,6 @@ from spacy_punct.textcat.labelling import label_texts
 CONFIG = Path(__file__).parent.parent / "configs/textcnn.cfg"
 SEEDS = (0, 1, 2)
 FULL_SETS, TOKENIZED_SETS = ("reddit10", "trec", "sst2"), ("trec", "sst2")
-SAMPLE_SIZE, MAX_SMALL_DEV = 500, 100
 _NO_AEDA = {"corpora.train.augmenter.level": 0.0}
 # Changes to the default config. Without AEDA an epoch holds each example twice, where with it
 # it holds the example and a copy, so that both get the same number of updates.
@@ -66,7 +65,6 @@ class Run(NamedTuple):
     name: str
     arm: str
     seed: int = 0
-    size: str = "full"
 
 
 @spacy.registry.architectures("benchmark.Paired.v1")
@@ -147,14 +145,9 @@ class Experiments:
     def _spacy_fit(self, run: Run, folder: Path) -> Callable[[], object]:
         rows, dev = split_rows(self.rows(run.name, "train"), 0.1, seed=0)
         labels = sorted({label for row in rows for label in row.labels})
-        data = self.work / run.name
-        if run.size == "small":
-            # The sample is drawn before augmenting, and both arms get the same one.
-            rows, data = random.Random(run.seed).sample(rows, SAMPLE_SIZE), folder
-            dev = random.Random(0).sample(dev, MAX_SMALL_DEV)
         overrides = ARMS[run.arm] | {"system.seed": run.seed}
         for split, part in (("train", rows), ("dev", dev)):
-            if not (path := data / f"{split}.spacy").exists():
+            if not (path := self.work / run.name / f"{split}.spacy").exists():
                 write_docs(path, rows_to_docs(part, labels, "en"))
             overrides[f"paths.{split}"] = str(path)
         config = spacy.util.load_config(CONFIG)
@@ -204,7 +197,7 @@ class Experiments:
                 rate = len(texts) / (time.process_time() - start)
                 folders = (self.trained(run._replace(seed=seed)) for seed in seeds)
                 seconds = statistics.median(float((f / "seconds").read_text()) for f in folders)
-                cells.append(f"{float(f'{rate:.2g}'):,.0f} ({seconds:.0f} s)")
+                cells.append(f"{float(f'{rate:.2g}'):,.0f} ({seconds:.1f} s)")
             print_row(title, *cells)
 
     def robust(self) -> None:
@@ -223,16 +216,6 @@ class Experiments:
                 scores = ([self.score(name, f, texts) for f in labellers] for texts in versions)
                 print_row(f"`{name}`, {title}", *map(spread, scores))
 
-    def small(self) -> None:
-        print_head("Accuracy", "without AEDA", "with AEDA", "gain")
-        for name in TOKENIZED_SETS:
-            plain, augmented = (
-                [self.score(name, self.load(Run(name, arm, seed, "small"))) for seed in SEEDS]
-                for arm in ("plain", "default")
-            )
-            gains = [after - before for before, after in zip(plain, augmented, strict=True)]
-            print_row(f"`{name}`", spread(plain), spread(augmented), spread(gains, "+"))
-
 
 def read_rows(data: Path, name: str, split: str) -> list[Row]:
     raw = (data / name / f"{split}.tsv").read_text(encoding="utf-8")
@@ -240,8 +223,8 @@ def read_rows(data: Path, name: str, split: str) -> list[Row]:
     return [Row(detokenize(r.text), r.labels) for r in rows] if name in TOKENIZED_SETS else rows
 
 
-def spread(values: Sequence[float], sign: str = "") -> str:
-    mean = f"{statistics.mean(values):{sign}.1f}"
+def spread(values: Sequence[float]) -> str:
+    mean = f"{statistics.mean(values):.1f}"
     return f"{mean} ± {statistics.stdev(values):.1f}" if len(values) > 1 else mean
 
 
@@ -256,7 +239,7 @@ def print_head(*cells: str) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("table", choices=("compare", "speed", "robust", "small"))
+    parser.add_argument("table", choices=("compare", "speed", "robust"))
     parser.add_argument("data", type=Path)
     parser.add_argument("--work", type=Path, default=Path("training/textcat-tables"))
     arguments = parser.parse_args()
