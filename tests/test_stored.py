@@ -7,6 +7,7 @@ import spacy
 from spacy.tokens import DocBin
 
 from spacy_punct import Restorer
+from spacy_punct.model.store import open_model
 from spacy_punct.training.checkpoint import read_progress
 
 from .helpers import PASSAGES, ROOT, bare
@@ -16,6 +17,15 @@ STORED = ROOT / "tests/stored/v1"
 
 def test_model_folder():
     assert Restorer(STORED / "model")(bare(PASSAGES[0])).sentences == PASSAGES[0]
+
+
+def test_model_folder_with_features_pauses_and_credits():
+    folder = STORED.parent / "v2/model"
+    assert Restorer(folder)(bare(PASSAGES[0])).sentences == PASSAGES[0]
+    model = open_model(folder)
+    assert model.settings.features == ("counts", "given")
+    assert model.settings.calibration.pause_weights["."][:2] == [2.0, 2.0]
+    assert model.sources == ({"name": "samples/corpus"},)
 
 
 def test_pipeline(tmp_path):

@@ -62,6 +62,7 @@ class Restorer:
         self._start(check_device(device), options, open_model(model))
 
     def __call__(self, text: str) -> Result:
+        """The `Result` for one text."""
         return next(self.engine.restore_texts([text]))
 
     def pipe(self, texts: Iterable[str]) -> Iterator[Result]:

@@ -70,6 +70,7 @@ class Result:
 
     @cached_property
     def sentences(self) -> list[str]:
+        """The restored sentences."""
         return self._texts(self.sentence_spans)
 
     @cached_property
@@ -88,6 +89,7 @@ class Result:
 
     @cached_property
     def paragraphs(self) -> list[str]:
+        """The restored paragraphs."""
         return self._texts(self.paragraph_spans)
 
     def _texts(self, spans: NDArray) -> list[str]:
@@ -96,6 +98,7 @@ class Result:
 
     @cached_property
     def words(self) -> list[Word]:
+        """A `Word` for each run of characters between white space in the input."""
         rows, source, text = self.rows, self.source, self.text
         starts = self.offsets[rows["start"]].tolist()
         ends = (self.offsets[rows["end"]] - (rows["punct"] > 0)).tolist()

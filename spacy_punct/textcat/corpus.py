@@ -48,6 +48,7 @@ def make_shuffled_corpus(
 
 @registry.misc("spacy_punct.corpus_labels.v1")
 def corpus_labels(path: Path | None) -> list[str]:
+    """The labels of a .spacy corpus, for `[initialize.components.textcat]`."""
     return sorted(
         {
             label

@@ -12,11 +12,13 @@ from spacy.util import registry
 
 @registry.scorers("spacy_punct.textcat_scorer.v1")
 def make_textcat_scorer() -> Callable[..., dict[str, Any]]:
+    """The scores of `textcat`, with `cats_accuracy` and `cats_weighted_f`."""
     return score_cats
 
 
 @registry.scorers("spacy_punct.textcat_multilabel_scorer.v1")
 def make_multilabel_scorer() -> Callable[..., dict[str, Any]]:
+    """The scores of `textcat_multilabel`, with `cats_accuracy` and `cats_weighted_f`."""
     return score_multilabel
 
 

@@ -27,6 +27,7 @@ def test_batch_class(restorer):
     assert batch["punct_error"].tolist() == ["", "no text", "int, not text"]
 
 
+@pytest.mark.slow
 def test_a_column_called_punct_error_is_kept():
     batch = pyarrow.table({"text": ["go", None], "punct_error": [1, 2]})
     assert RestoreBatch(model=lookup_restorer())(batch).to_pydict() == {

@@ -9,6 +9,9 @@ from spacy_punct.cli import app
 
 from ..helpers import assert_one_line_error, cli
 
+# Each of these starts a process.
+pytestmark = pytest.mark.slow
+
 RAW = "my sister moved to chicago have you been there"
 DONE = "My sister moved to Chicago. Have you been there?"
 
@@ -57,7 +60,6 @@ def test_errors_are_one_line(args, stdin, message):
     assert_one_line_error(cli("restore", *args, stdin=stdin), message)
 
 
-@pytest.mark.slow
 def test_a_folder(tmp_path):
     source, out = tmp_path / "in", tmp_path / "in/out"
     (source / "sub").mkdir(parents=True)

@@ -122,6 +122,7 @@ def test_blank_input(restorer, text):
     assert (result.text, result.sentences, result.words) == (text, [], [])
 
 
+@pytest.mark.slow
 def test_long_text(restorer):
     result = restorer(SENTENCE * 1200)
     assert len(result.words) == 14_400

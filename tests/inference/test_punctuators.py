@@ -125,6 +125,7 @@ def test_hub_names(folder, monkeypatch, name, repository, graph):
     assert (repository, graph) in asked
 
 
+@pytest.mark.slow
 def test_export_gives_the_real_package_our_sentences(tiny_transformer, tmp_path):
     export_punctuators(tiny_transformer.get_pipe("punct").shim.folder, tmp_path / "out")
     theirs = PunctCapSegModelONNX(

@@ -120,6 +120,7 @@ def test_a_long_silence_ends_a_sentence():
 
 @settings(max_examples=10)
 @given(st.lists(st.sampled_from(EDITED), min_size=8, max_size=10), st.integers(0, 8))
+@pytest.mark.slow
 def test_numbers_and_stutters_span_chunks(phrases, lookahead):
     restorer, text = lookup_restorer(numbers=True, clean=True), " and so ".join(phrases)
     assert run(restorer.stream(lookahead), text.split()) == restorer(text).text

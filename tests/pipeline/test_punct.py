@@ -81,6 +81,7 @@ def test_a_saved_pipeline_holds_its_own_weights(fast_copy, tmp_path):
         assert copy(RAW).text == " ".join(SENTENCES)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["fork", "spawn"])
 def test_two_processes_after_a_call_in_the_parent(tmp_path, method):
     (tmp_path / "main.py").write_text(

@@ -118,6 +118,7 @@ def test_a_long_address_is_scored(length):
     assert report.predicted["upper"].p == 1
 
 
+@pytest.mark.slow
 def test_calibration_reaches_an_export_to_punctuators(tiny_transformer, tmp_path, capsys):
     tiny_transformer.to_disk(tmp_path / "ours")
     graphs = []

@@ -39,6 +39,7 @@ class RestoreBatch:
         self._output_column = output_column or column
 
     def __call__(self, batch: Any) -> Any:
+        """The batch with its column restored."""
         import pyarrow
 
         is_table = isinstance(batch, pyarrow.Table)
