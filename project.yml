@@ -30,7 +30,7 @@ vars:
   dev_table: ""
   text: "text"
   label: "label"
-  # A config in configs/: textcnn or textcat_transformer.
+  # A config in configs/: textcnn, textcnn_plain or textcat_transformer.
   classifier: "textcnn"
   classifier_args: ""
   # The restoring model that goes before the classifier.

@@ -45,9 +45,8 @@ class Pauses(NamedTuple):
         """The rows of the words of an excerpt from that offset, with zeros where there are none."""
         first, last = self.end.searchsorted((start, start + len(words.text)), side="right")
         end, silence, word_gap, features = (column[first:last] for column in self)
-        found = Pauses(
-            words.end, *np.zeros((2, len(words))), np.zeros((len(words), N_PAUSE_FEATURES))
-        )
+        zeros = np.zeros((len(words), N_PAUSE_FEATURES))
+        found = Pauses(words.end, np.zeros(len(words)), np.zeros(len(words)), zeros)
         if len(words):
             word = words.end.searchsorted(end - start, side="right") - 1
             # Silence after a sound such as [music] is silence after the word before it too.

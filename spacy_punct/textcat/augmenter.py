@@ -107,7 +107,7 @@ def _copy_token_attributes(doc: Doc, new: Doc, old_rows: np.ndarray, marks: np.n
     old = doc.to_array(_ATTR_IDS).view(np.int64)
     if len(doc) > 1 and np.count_nonzero(old[:, 1:]) == old[0, _SENT_START] == 1:
         # Only a tokenizer has seen it, as is usual in classification, and that sets only norms.
-        norms = np.zeros(len(new), dtype=np.uint64)
+        norms: Any = np.zeros(len(new), dtype=np.uint64)
         norms[old_rows] = old[:, 0].view(np.uint64)
         new.from_array(_ATTR_IDS[:1], norms)
         return

@@ -10,13 +10,13 @@ from ..errors import ConfigError
 from .passages import Mix
 
 # The reader's defaults, where they are not those of `Mix`.
-_DEFAULTS = {"spoken": 0.15}
+_DEFAULTS: dict[str, Any] = {"spoken": 0.15}
 
 
 def make_mix(*, mend: bool = False, normalize: bool = False, **settings: Any) -> Mix:
     """Tables come as [pattern, value] pairs, since a config may not keep the order of a table."""
-    tables = {key: dict(value) for key, value in settings.items() if isinstance(value, list)}
-    return Mix(normalize=normalize or mend, **settings | tables)
+    settings |= {key: dict(value) for key, value in settings.items() if isinstance(value, list)}
+    return Mix(normalize=normalize or mend, **settings)
 
 
 def read_mix(config: Path) -> Mix:

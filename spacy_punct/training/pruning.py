@@ -74,8 +74,8 @@ def _refit(student: PunctNetwork, teacher: PunctNetwork, batches: Batches) -> No
             square = (inputs.T @ inputs).double()
             square.diagonal().add_(_RIDGE * square.diagonal().mean())
             change = torch.linalg.solve(square, (inputs.T @ errors).double()).float()
-            block.out.weight += change[:-1].T
-            block.out.bias += change[-1]
+            block.out.weight.add_(change[:-1].T)
+            block.out.bias.add_(change[-1])
             ours = [old + block.out(x) for old, x in zip(ours, found, strict=True)]
         ours = list(map(block.norm, ours))
 

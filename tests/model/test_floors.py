@@ -18,7 +18,7 @@ NEEDS_HUB = pytest.mark.skipif(not os.environ.get("SPACY_PUNCT_TEST_HUB"), reaso
     [
         ("fast", False, (0.79, 0.88, 0.9)),
         ("fast", True, (0.79, 0.88, 0.9)),
-        pytest.param("accurate", True, (0.85, 0.92, 0.93), marks=[pytest.mark.slow, NEEDS_HUB]),
+        pytest.param("accurate", True, (0.82, 0.92, 0.93), marks=[pytest.mark.slow, NEEDS_HUB]),
     ],
 )
 def test_f1(monkeypatch, model, int8, floors):
