@@ -63,8 +63,8 @@ def tiny_bert(tmp_path_factory):
     letters = "abcdefghijklmnopqrstuvwxyz'?"
     names = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{c}" for c in letters)]
     names += "mr smith flew to the with nasa did he like it yes but was cold".split()
-    tokenizer = transformers.BertTokenizer(vocab={name: n for n, name in enumerate(names)})
-    tokenizer.save_pretrained(folder)
+    (folder / "vocab.txt").write_text("\n".join(names))
+    transformers.BertTokenizerFast.from_pretrained(folder).save_pretrained(folder)
     backend = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
     backend.enable_truncation(3)
     backend.enable_padding(length=8)

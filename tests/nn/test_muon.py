@@ -48,7 +48,12 @@ def test_a_cpu_without_bfloat16_never_computes_in_it(monkeypatch):
     module = torch.nn.ModuleDict({"encoder": torch.nn.Linear(4, 8)})
     stepper = MixedPrecisionOptimizer(module, torch.device("cpu"))
     stepper.backward(module["encoder"](torch.ones(4)).sum())
-    with torch.profiler.profile(record_shapes=True) as profile:
-        stepper.step(StepSettings(0.1, muon=True))
-    products = [event for event in profile.events() if event.name == "aten::mm"]
-    assert {event.input_dtypes[0] for event in products} == {"float"}
+    dtypes, addmm = set(), torch.Tensor.addmm
+
+    def spy(tensor, *args, **options):
+        dtypes.add(tensor.dtype)
+        return addmm(tensor, *args, **options)
+
+    monkeypatch.setattr(torch.Tensor, "addmm", spy)
+    stepper.step(StepSettings(0.1, muon=True))
+    assert dtypes == {torch.float32}

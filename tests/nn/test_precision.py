@@ -40,7 +40,8 @@ def on_fake_device(device):
     mode, network = FakeTensorMode(allow_non_fake_inputs=True), make_network(ENCODERS[0])
 
     def fake(tensor):
-        return FakeTensor(mode, tensor.detach().to("meta"), torch.device(device))
+        empty = torch.empty(tensor.shape, dtype=tensor.dtype, device="meta")
+        return FakeTensor(mode, empty, torch.device(device))
 
     for module in network.modules():
         for name, weight in list(module.named_parameters(recurse=False)):
