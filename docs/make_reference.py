@@ -86,6 +86,12 @@ def registered_names() -> Iterator[str]:
                 yield describe(function)
 
 
+def meaning(command: Any, option: Any) -> str:
+    """From the annotation, as older versions of Typer lose an argument's help."""
+    notes = getattr(command.callback.__annotations__[option.name], "__metadata__", ())
+    return next((note.help for note in notes if note.help), "")
+
+
 def commands() -> Iterator[str]:
     yield "## Commands\n"
     group: Any = typer.main.get_command(app)
@@ -100,7 +106,9 @@ def commands() -> Iterator[str]:
                 option.required or option.default in (None, "") or option.default is False
             )
             default = f"`{cell(option.default)}`" if has_default else ""
-            rows.append(f"| `{'`, `'.join(names)}` | {default} | {cell(option.help or '')} |")
+            rows.append(
+                f"| `{'`, `'.join(names)}` | {default} | {cell(meaning(command, option))} |"
+            )
         if rows:
             yield "\n".join(["| Argument | Default | Meaning |", "|---|---|---|", *rows, ""])
 
