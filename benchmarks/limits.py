@@ -50,7 +50,7 @@ CASES = {
     "ttml": Case("a.ttml", "<p>we went home at once</p>", MAX_PARTS // 2, "<tt>", "</tt>"),
     "labels": Case("a.txt", "ann: we go\nbo: no\n", MAX_PARTS // 2),
     "ctm": Case("a.ctm", "r A 1.0 0.5 we\n", MAX_PARTS),
-    "json-words": Case("a.json", WORD, MAX_CHARS // len(WORD), '{"words":[', WORD[:-1] + "]}"),
+    "json-words": Case("a.json", WORD, MAX_PARTS // 2, '{"words":[', WORD[:-1] + "]}"),
     "json-list": Case("a.json", '{"text":"we go"},', MAX_PARTS, "[", "{}]"),
     "json-strings": Case("a.json", '"ab",', MAX_CHARS // 5, '{"text":"a","b":[', '""]}'),
     "json-aligned": Case(
