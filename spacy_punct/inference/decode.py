@@ -48,10 +48,7 @@ def decode(
         inner, goes_on = inner_letters(spelled, len(words)), constraints.goes_on
         constraints = constraints._replace(goes_on=inner if goes_on is None else inner | goes_on)
     rules = Rules(words, settings.marks, options, constraints)
-    scaled = logits.marks / settings.calibration.temperature
-    if constraints.pauses is not None and (weights := settings.calibration.pause_weights):
-        scaled[:, 1:] += constraints.pauses.features @ np.array([weights[m] for m in rules.marks]).T
-    log_p = scaled - np.logaddexp.reduce(scaled, axis=1, keepdims=True)
+    log_p = log_probabilities(logits, settings, constraints.pauses)
     is_plain = settings.encoder.has_plain_acronyms
     n_letters = rules.acronym_letters(logits.acronym > 0, whole_words=is_plain)
     pairs = _score_pairs(rules, log_p, logits.boundary, settings.calibration)
@@ -71,9 +68,11 @@ def decode(
     return Decisions(mark, boundary, n_periods, upper, score, case_score)
 
 
-def log_probabilities(logits: Logits, settings: Settings) -> NDArray:
-    """Of each word's labels, by the words alone."""
+def log_probabilities(logits: Logits, settings: Settings, pauses: Pauses | None = None) -> NDArray:
+    """Of each word's labels, by the words and by any pauses that the model has weights for."""
     scaled = logits.marks / settings.calibration.temperature
+    if pauses is not None and (weights := settings.calibration.pause_weights):
+        scaled[:, 1:] += pauses.features @ np.array([weights[m] for m in settings.marks]).T
     return scaled - np.logaddexp.reduce(scaled, axis=1, keepdims=True)
 
 
