@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..nn.layout import CASE_SLOTS, FIRST_PIECE, LAST_PIECE
+from ..text import chars
 from ..text.words import Words
 from .counts import N_COUNT_FEATURES, WORD_COLUMNS, Counts
 from .features import FEATURES, Evidence, Shown
@@ -43,7 +44,10 @@ def make_pieces(
     if counts is not None:
         odds, usual = counts.look_up(words)
     upper = None
-    if settings.recase:
+    if settings.vocabulary_case:
+        forms = chars.encode("".join(tokenizer.usual_forms(words.keys())))
+        upper = usual = forms != words.key_codes
+    elif settings.recase:
         upper = usual & (odds[:, WORD_COLUMNS.index("capital")] > _RECASE_ODDS)[words.key_word]
     table, bounds = tokenizer(words.keys(upper))
     piece_word = np.repeat(np.arange(len(words)), np.diff(bounds))

@@ -41,6 +41,10 @@ class Settings:
     features: tuple[str, ...] = ("counts", "given")
     # The code of the language whose rules it was trained with.
     language: str = "en"
+    # The codes of the languages that it was trained on.
+    languages: tuple[str, ...] = ("en",)
+    # Whether a word's usual case is the one that its vocabulary finds likeliest, not the counts'.
+    vocabulary_case: bool = False
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Settings":
@@ -51,6 +55,7 @@ class Settings:
         fields["calibration"] = Calibration(**calibration)
         fields["encoder"] = read_encoder_config(fields["encoder"])
         fields["features"] = tuple(fields.get("features", cls.features))
+        fields["languages"] = tuple(fields.get("languages", cls.languages))
         if unknown := [name for name in fields["features"] if name not in FEATURES]:
             raise ModelError(f"the model reads the feature '{unknown[0]}': upgrade spacy-punct")
         return cls(**fields)

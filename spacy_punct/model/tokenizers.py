@@ -1,6 +1,7 @@
 """Cut words into subword pieces, and keep which characters each piece covers."""
 
 import importlib.util
+import math
 from abc import ABC, abstractmethod
 from itertools import accumulate
 
@@ -13,6 +14,8 @@ from .folder import SENTENCEPIECE, TOKENIZER
 # The rest of a word that needs more pieces than this is not read.
 MAX_WORD_PIECES = 12
 _MAX_CACHED_WORDS = 100_000
+# A form with capitals is a word's usual one if its log-probability is this much higher.
+_CASE_MARGIN = 0.5
 
 
 def require_transformers() -> None:
@@ -45,6 +48,10 @@ class Tokenizer(ABC):
         table = np.frombuffer(b"".join(map(cache.__getitem__, words)), np.int32).reshape(-1, 3)
         return table[:, :2].astype(np.int64), np.append(np.flatnonzero(table[:, 2]), len(table))
 
+    def usual_forms(self, words: list[str]) -> list[str]:
+        """Each lower-case word in the case that the vocabulary finds likeliest, if it can tell."""
+        return words
+
     @abstractmethod
     def _split(self, words: list[str]) -> list[tuple[list[int], list[int]]]:
         """The ids of each word's pieces, and where in the word each starts."""
@@ -58,6 +65,21 @@ class SentencePieceTokenizer(Tokenizer):
         self.processor = processor = sentencepiece.SentencePieceProcessor(model_proto=data)
         self.bos, self.eos = processor.bos_id(), processor.eos_id()
         self.unknown, self.n_pieces = processor.unk_id(), processor.get_piece_size()
+        self._forms: dict[str, str] = {}
+
+    def usual_forms(self, words: list[str]) -> list[str]:
+        if len(self._forms) > _MAX_CACHED_WORDS:
+            self._forms = {}
+        forms = self._forms
+        for word in set(words).difference(forms):
+            forms[word] = max(_case_forms(word), key=lambda form: self._rate(form, form == word))
+        return list(map(forms.__getitem__, words))
+
+    def _rate(self, form: str, is_lower: bool) -> float:
+        ids = self.processor.encode(form)
+        if self.unknown in ids:
+            return -math.inf
+        return float(sum(map(self.processor.get_score, ids))) + _CASE_MARGIN * is_lower
 
     def _split(self, words: list[str]) -> list[tuple[list[int], list[int]]]:
         result = []
@@ -70,7 +92,6 @@ class SentencePieceTokenizer(Tokenizer):
 
 class HuggingFaceTokenizer(Tokenizer):
     def __init__(self, data: bytes) -> None:
-        require_transformers()
         import tokenizers
 
         super().__init__()
@@ -89,6 +110,19 @@ class HuggingFaceTokenizer(Tokenizer):
     def _split(self, words: list[str]) -> list[tuple[list[int], list[int]]]:
         encodings = (self._tokenizer.encode(f" {w}", add_special_tokens=False) for w in words)
         return [(e.ids, [max(start - 1, 0) for start, _ in e.offsets]) for e in encodings]
+
+
+def _case_forms(word: str) -> list[str]:
+    """The word itself, and its likes of Paris, NATO, Jean-Pierre and l'Europe."""
+    article, apostrophe, name = word.rpartition("'")
+    forms = (
+        word,
+        word.capitalize(),
+        word.upper(),
+        word.title(),
+        article + apostrophe + name.title(),
+    )
+    return [form for form in dict.fromkeys(forms) if len(form) == len(word)]
 
 
 def load_tokenizer(files: dict[str, bytes]) -> Tokenizer:

@@ -13,10 +13,14 @@ from ..model.settings import Settings
 from ..model.store import open_model, trainable
 from ..model.tokenizers import SentencePieceTokenizer, require_transformers
 from ..nn.encoders.configs import HuggingFaceConfig, SentencePieceConfig
+from ..util.hub import download
 from .embeddings import borrow_embeddings
+from .vocabulary import renumber_for_xlm_roberta
 
 if TYPE_CHECKING:
     from ..nn.network import PunctNetwork
+
+_XLM_PIECES = "sentencepiece.bpe.model"
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,8 @@ def build_untrained(settings: Settings, resources: Resources) -> tuple[ModelFold
         folder, network = _build_on_pretrained(folder, settings.encoder)
     else:
         assert isinstance(settings.encoder, SentencePieceConfig)
+        if settings.vocabulary_case:
+            raise ConfigError("vocabulary_case needs an XLM-RoBERTa encoder")
         folder, network = _build_from_scratch(folder, settings.encoder, resources)
     if resources.weights:
         trained = trainable(open_model(resources.weights))
@@ -98,8 +104,18 @@ def _build_on_pretrained(
     base = describe_base(name) if encoder.adapter_rank else None
     encoder = replace(encoder, config=transformer.config.to_diff_dict(), base=base, name=None)
     settings = replace(folder.settings, encoder=encoder)
-    files = folder.files | {TOKENIZER: tokenizer.backend_tokenizer.to_str().encode()}
+    if settings.vocabulary_case:
+        files = folder.files | {SENTENCEPIECE: _scored_pieces(name, transformer.config.model_type)}
+    else:
+        files = folder.files | {TOKENIZER: tokenizer.backend_tokenizer.to_str().encode()}
     return ModelFolder(settings, files, _credit(name)), build_network(settings, transformer)
+
+
+def _scored_pieces(name: str, model_type: str) -> bytes:
+    if model_type != "xlm-roberta":
+        raise ConfigError("vocabulary_case needs an XLM-RoBERTa encoder")
+    file = Path(name, _XLM_PIECES) if Path(name).is_dir() else download(name, _XLM_PIECES)
+    return renumber_for_xlm_roberta(file.read_bytes())
 
 
 def _load_pretrained(name: str) -> tuple[Any, Any]:

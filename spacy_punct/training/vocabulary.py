@@ -1,4 +1,4 @@
-"""Train a SentencePiece vocabulary on a corpus's bare words."""
+"""A SentencePiece vocabulary: trained on a corpus's bare words, or taken from XLM-RoBERTa."""
 
 import io
 import tempfile
@@ -55,3 +55,22 @@ def learn_pieces(texts: Iterable[str], size: int = 32_000) -> bytes:
         )
     # The trainer records its input path, which is of no use to anyone and differs in each run.
     return model.getvalue().replace(str(table).encode(), b"-" * len(str(table).encode()))
+
+
+def renumber_for_xlm_roberta(data: bytes) -> bytes:
+    """Its SentencePiece model with the ids that its embeddings have.
+
+    That is half the size of its tokenizer.json, and takes a sixth of the memory.
+    """
+    from sentencepiece import sentencepiece_model_pb2
+
+    model = sentencepiece_model_pb2.ModelProto.FromString(data)
+    unknown, start, end = (
+        type(piece).FromString(piece.SerializeToString()) for piece in model.pieces[:3]
+    )
+    model.pieces.insert(0, start)
+    model.pieces[1].CopyFrom(start)
+    model.pieces[1].piece = "<pad>"
+    model.pieces[2].CopyFrom(end)
+    model.pieces[3].CopyFrom(unknown)
+    return bytes(model.SerializeToString())

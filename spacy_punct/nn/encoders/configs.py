@@ -126,6 +126,8 @@ class PrunedConfig(EncoderConfig):
     # What each layer has left.
     heads: list[int]
     units: list[int]
+    # 4 if it was trained to be stored in that many bits a weight.
+    bits: int | None = None
 
     @property
     def is_built_on_use(self) -> bool:
