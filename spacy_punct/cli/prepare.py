@@ -14,6 +14,9 @@ def prepare(
     ] = 200,
     vocabulary_size: Annotated[int, Option(min=0, help="0 trains no vocabulary.")] = 32_000,
     counts: Annotated[bool, Option(help="Count words and word pairs.")] = True,
+    lang: Annotated[
+        str, Option(help="The language of the files outside subfolders such as de/ and fr/.")
+    ] = "en",
 ) -> None:
     """Clean and split a corpus, and make the vocabulary and counts that training reads."""
     from ..training.counting import count_corpus
@@ -22,7 +25,7 @@ def prepare(
     from ..util.owned import claim, record
 
     claim(output, ["pieces.model"] * bool(vocabulary_size) + ["counts"] * counts)
-    tallies = prepare_corpus(source, output, dev_every=dev_every)
+    tallies = prepare_corpus(source, output, dev_every=dev_every, lang=lang)
     width = max(map(len, [*tallies, "source"]))
     print(f"{'source':{width}} {'train words':>12} {'dev words':>10} {'duplicates':>10}")
     for name, n in tallies.items():
@@ -32,6 +35,6 @@ def prepare(
         record(output, ["pieces.model"])
         print(f"vocabulary: {size:,} pieces", flush=True)
     if counts:
-        tables = count_corpus(output / "train", output / "counts")
+        tables = count_corpus(output / "train", output / "counts", lang=lang)
         record(output, ["counts"])
         print(f"counts: {len(tables.words.keys):,} words, {len(tables.pairs.keys):,} pairs")

@@ -96,7 +96,7 @@ def make_dev_corpus(path: Path | None, max_words: int = 20_000, text_words: int 
 
     def texts(corpus: Corpus, file: Path) -> Iterator[list[str]]:
         for document in corpus.read(file):
-            yield from group_sentences(sentences_of(document, corpus.language), text_words)
+            yield from group_sentences(sentences_of(document, corpus.language_of(file)), text_words)
 
     def read(nlp: Language) -> Iterator[Example]:
         n_words, corpus = 0, open_corpus(root)

@@ -31,6 +31,8 @@ _ADDRESS = re.compile(
 )
 # The vowels and final consonants of Hangul, which compose with the letter before as accents do.
 _JAMO = (0x1160, 0x11FF)
+# How a key spells a curly apostrophe, and the capitals that `chars.to_lower` leaves.
+_FOLDED = {"’": "'", "İ": "i", "ẞ": "ß"}
 
 
 class Words:
@@ -154,7 +156,8 @@ class Words:
         self.key_lengths = np.diff(self.key_bounds)
         self.key_upper = (self.classes[self.key_source] & chars.UPPER) > 0
         self.key_codes = chars.to_lower(codes[self.key_source])
-        self.key_codes[self.key_codes == ord("’")] = ord("'")
+        for char, folded in _FOLDED.items():
+            self.key_codes[self.key_codes == ord(char)] = ord(folded)
         self.key_codes[(self.key_codes >= 0xD800) & (self.key_codes <= 0xDFFF)] = 0xFFFD
 
     def _offsets_of(self, pattern: re.Pattern[str]) -> NDArray:

@@ -50,9 +50,11 @@ _PAIR_ODDS = {
 _EVENTS = sorted({e for odds in (_WORD_ODDS, _PAIR_ODDS) for pair in odds.values() for e in pair})
 
 
-def count_corpus(corpus: Path, output: Path, *, min_pair_count: int = 2) -> Counts:
+def count_corpus(
+    corpus: Path, output: Path, *, min_pair_count: int = 2, lang: str = "en"
+) -> Counts:
     """Write the corpus's counts, and for training one more file without each fold."""
-    blocks = [_observe(text, fold) for text, fold in _blocks(Corpus.open(corpus))]
+    blocks = [_observe(text, fold) for text, fold in _blocks(Corpus.open(corpus, lang))]
     hashes, pair_hashes, events, masks, folds, has_next = map(
         np.concatenate, zip(*blocks, strict=True)
     )
@@ -79,8 +81,9 @@ def count_corpus(corpus: Path, output: Path, *, min_pair_count: int = 2) -> Coun
 
 def _blocks(corpus: Corpus) -> Iterator[tuple[str, int]]:
     """Texts of many documents of one fold, a sentence a line."""
-    texts, split_sentences = [""] * N_FOLDS, corpus.language.split_sentences
+    texts = [""] * N_FOLDS
     for file in corpus.files:
+        split_sentences = corpus.language_of(file).split_sentences
         for document in corpus.read(file):
             fold = fold_of(document)
             texts[fold] += "\n".join(s for p in document for s in split_sentences(p)) + "\n\n"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..formats.decoding import TextReader
-from ..lang import get_language
+from ..lang import TWO_LETTER_CODES, get_language
 from ..lang.language import Language
 from ..text.marks import space_dashes
 
@@ -29,6 +29,7 @@ class Corpus(NamedTuple):
     root: Path
     files: list[Path]
     read: Callable[[Path], Iterator[Document]]
+    # The language of the files that are not in a subfolder named for one.
     language: Language
 
     @classmethod
@@ -41,6 +42,15 @@ class Corpus(NamedTuple):
         while name.suffix.lower() in SUFFIXES:
             name = name.with_suffix("")
         return "-".join(name.parts)
+
+    def language_folder(self, file: Path) -> str | None:
+        """The subfolder that a file is in, if its name is a language's code."""
+        folders = file.relative_to(self.root).parts[:-1]
+        return folders[0] if folders and folders[0] in TWO_LETTER_CODES else None
+
+    def language_of(self, file: Path) -> Language:
+        code = self.language_folder(file)
+        return get_language(code) if code else self.language
 
 
 def sentences_of(document: Document, language: Language) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
+from ..lang.language import Language
 from ..util.atomic import atomic_path
 from ..util.owned import claim, record
 from .documents import Corpus, Document, group_sentences
@@ -26,9 +27,14 @@ class Tally:
     duplicates: int = 0
 
 
-def prepare_corpus(source: Path, output: Path, *, dev_every: int = 200) -> dict[str, Tally]:
-    """Write `output/train` and `output/dev`, with a text file for each source file."""
-    corpus = Corpus.open(source)
+def prepare_corpus(
+    source: Path, output: Path, *, dev_every: int = 200, lang: str = "en"
+) -> dict[str, Tally]:
+    """Write `output/train` and `output/dev`, with a text file for each source file.
+
+    A subfolder that is named for a language is kept. The other files are in the language `lang`.
+    """
+    corpus = Corpus.open(source, lang)
     for split in SPLITS:
         if any(file.resolve().is_relative_to((output / split).resolve()) for file in corpus.files):
             raise InputError(f"{output / split} holds source text: choose another output folder")
@@ -40,15 +46,18 @@ def prepare_corpus(source: Path, output: Path, *, dev_every: int = 200) -> dict[
         train.mkdir()
         dev.mkdir()
         for file in corpus.files:
-            name = corpus.name(file)
+            name, language = corpus.name(file), corpus.language_of(file)
+            folder = corpus.language_folder(file)
+            path = Path(folder, name.removeprefix(f"{folder}-")) if folder else Path(name)
             tally = tallies.setdefault(name, Tally())
             for number, document in enumerate(corpus.read(file)):
-                kept = _drop_duplicates(list(map(corpus.language.apply_style, document)), seen)
+                kept = _drop_duplicates(list(map(language.apply_style, document)), seen)
                 tally.duplicates += len(document) - len(kept)
-                for part, is_dev in splitter.split(kept, number) if kept else ():
+                for part, is_dev in splitter.split(kept, number, language) if kept else ():
                     tally.dev_words += _n_words(part) * is_dev
                     tally.train_words += _n_words(part) * (not is_dev)
-                    target = (dev if is_dev else train) / f"{name}.txt"
+                    target = (dev if is_dev else train) / f"{path}.txt"
+                    target.parent.mkdir(exist_ok=True)
                     with target.open("a", encoding="utf-8") as out:
                         out.write("\n".join(part) + "\n\n")
         if not any(dev.iterdir()) or not any(train.iterdir()):
@@ -68,17 +77,18 @@ class _Splitter:
         wanted, held_out = self._share * total, sum(sum(own[1::dev_every]) for own in sizes)
         self._by_document = wanted / 1.5 <= held_out <= wanted * 2
         self._dev_every, self._part_words = dev_every, max(round(wanted / _N_DEV_PARTS), 1)
-        self._split_sentences = corpus.language.split_sentences
         self._n_seen = self._n_dev = 0
 
-    def split(self, document: Document, number: int) -> Iterator[tuple[Document, bool]]:
+    def split(
+        self, document: Document, number: int, language: Language
+    ) -> Iterator[tuple[Document, bool]]:
         """The parts of a file's `number`-th document, each with whether it goes to dev."""
         if self._by_document:
             yield document, number % self._dev_every == 1
             return
         parts = [document]
         if _n_words(document) > 2 * self._part_words:
-            sentences = [s for paragraph in document for s in self._split_sentences(paragraph)]
+            sentences = [s for paragraph in document for s in language.split_sentences(paragraph)]
             parts = list(group_sentences(sentences, self._part_words))
         for part in parts:
             size = _n_words(part)

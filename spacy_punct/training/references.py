@@ -10,19 +10,19 @@ from .documents import Corpus, sentences_of
 
 
 def read_references(
-    path: Path, *, sentence_lines: bool = False, shuffle: int = 0, seed: int = 0
+    path: Path, *, sentence_lines: bool = False, shuffle: int = 0, seed: int = 0, lang: str = "en"
 ) -> list[str]:
     """A text a document, or with `shuffle` texts of that many random sentences.
 
     With `sentence_lines`, each line is taken as one sentence instead of a paragraph.
     """
-    texts, corpus = [], Corpus.open(path)
+    texts, corpus = [], Corpus.open(path, lang)
     for file in corpus.files:
         for document in corpus.read(file):
             sentences = (
                 map(space_dashes, document)
                 if sentence_lines
-                else sentences_of(document, corpus.language)
+                else sentences_of(document, corpus.language_of(file))
             )
             texts.append([sentence for sentence in sentences if len(Words(sentence))])
     if shuffle:

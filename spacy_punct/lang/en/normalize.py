@@ -3,7 +3,8 @@
 import random
 import re
 
-_ASIDE = re.compile(r" [(\[][^()\[\]]*[)\]](?=[\s.,;:?!—]|$)")
+from ..neutral import drop_asides
+
 _REPORTS = re.compile(
     r"\b(like|says?|said|saying|go|goes|going|thinks?|thinking|thought|asks?|asked|asking)"
     r"(?= [\"“][A-Z]\S* [a-zI])"
@@ -24,7 +25,7 @@ _LEAST_CLAUSE_WORDS = 4
 
 def normalize(sentence: str) -> str:
     """Drop bracketed asides, and put commas in one style where the sources differ."""
-    sentence = _ASIDE.sub("", sentence)
+    sentence = drop_asides(sentence)
     sentence = _REPORTS.sub(r"\1,", sentence)
     return _CONJUNCTION.sub(r"\1", _INTERJECTION.sub(r"\1,", sentence))
 

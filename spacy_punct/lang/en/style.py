@@ -2,7 +2,7 @@
 
 import re
 
-from ...text.marks import space_dashes
+from ..neutral import space_marks
 
 _TITLE = re.compile(r"\b(Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|vs)(?=[ ,])")
 _GETS_PERIODS = re.compile(r"(?<![\w.$/-])(US|DC)(?![\w$/])\.?")
@@ -14,19 +14,16 @@ _NEXT_SENTENCE = re.compile(
     r"[\"”)]*(?:$| (?:The|It|He|She|They|We|I|But|And|So|This|That|In|There|You|A)\b)"
 )
 _LONE_I = re.compile(r"(?<= )i(?= |['’](?:m|ve|ll|d)\b)")
-_JOINED_ELLIPSIS = re.compile(r"(\.\.\.|…)(?=[^\W\d_])")
 
 
 def apply_style(paragraph: str) -> str:
     """Rewrite a paragraph in the style that docs/training.md describes."""
-    text = space_dashes(paragraph.replace(". . .", "..."))
-    text = _JOINED_ELLIPSIS.sub(r"\1 ", text)
-    text = _LOSES_PERIODS.sub(_without_periods, text)
+    text = _LOSES_PERIODS.sub(_without_periods, space_marks(paragraph))
     text = _GETS_PERIODS.sub(lambda match: ".".join(match[1]) + ".", text)
     text = _CLOCK.sub(lambda match: (match[1] or match[2]).lower() + ".m.", text)
     text = _LATIN.sub(lambda match: "e.g." if match[1] else "i.e.", text)
     text = _TITLE.sub(r"\1.", text)
-    return " ".join(_LONE_I.sub("I", text).split())
+    return _LONE_I.sub("I", text)
 
 
 def _without_periods(match: re.Match[str]) -> str:
