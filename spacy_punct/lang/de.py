@@ -5,7 +5,7 @@ from .neutral import make_language
 LANGUAGE = make_language(
     "de",
     prefixes="""dr prof hr hrn fr frl st nr abs art bzw ca vgl ggf inkl evtl sog geb bspw mio mrd z
-    d u v n bzgl engl lat mr mrs""",
+    d u ü v n bzgl engl lat mr mrs""",
     suffixes="usw usf etc chr jh ff co inc jr",
     plain_words="so do di mi mo max jan",
     function_words="""der die das den dem des ein eine einen einem einer und oder aber denn doch

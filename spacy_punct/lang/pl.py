@@ -5,7 +5,7 @@ from .neutral import make_language
 LANGUAGE = make_language(
     "pl",
     prefixes="""prof dr mgr inż ks św śp bł gen płk red im ul al art ust pkt nr godz ok np tzw tzn
-    tj m.in ds ww ws p por woj""",
+    tj m.in ds ww ws p por pt woj""",
     suffixes="r w tys itd itp br ub.r proc",
     function_words="""i a ale oraz lub czy że żeby bo ponieważ jeśli jeżeli gdy kiedy jak co kto
     gdzie dlaczego który która które w we z ze na do od o po za przez dla przy nie tak to ten ta te

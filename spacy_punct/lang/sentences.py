@@ -14,6 +14,8 @@ _GAP = re.compile(
 _LAST_WORD = re.compile(r"(?:\w[\w.-]*)?$")
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.-?)+[^\W\d_]{1,2}")
 _ORDINAL = re.compile(r"(?:\d{1,2}\.)?\d{1,3}|[IVX]+")
+# The capital of a Dutch sentence such as "'s Avonds ..." is on its second word.
+_ELIDED = re.compile(r"['’‘][a-z][ -](\w)")
 _LONGEST_ABBREVIATION = 16
 
 
@@ -46,6 +48,8 @@ class SentenceRules:
 
     def _ends_sentence(self, gap: re.Match[str], start: int) -> bool:
         mark, following = gap[1], gap[3]
+        if elided := _ELIDED.match(gap.string, gap.end()):
+            following = elided[1]
         if following.islower() and not following[0].isdigit():
             return False
         if mark != ".":

@@ -19,8 +19,9 @@ _MAX_SENTENCE_WORDS = 80
 
 BLANK_LINE = re.compile(r"(?:\r\n?+|[\n\x85\u2028])[^\S\r\n]*[\r\n\x85\u2028]|\u2029")
 # U.S. and p.m., also at the start of U.S.-led. It matches from the first period, for speed.
+# The raised letter of n.º makes none.
 _ACRONYM = re.compile(
-    r"\.(?<=(?<![\w.'’/@-])[^\W\d_]\.)[^\W\d_](?:\.[^\W\d_]){0,4}(?!\.?[^\W_])\.?"
+    r"\.(?<=(?<![\w.'’/@-])[^\W\d_]\.)[^\W\d_ºª](?:\.[^\W\d_]){0,4}(?!\.?[^\W_])\.?"
 )
 _DASH = re.compile(r"--|[-–](?<=\s.)(?!\S)")
 # The endings of a bare domain or a file name, beside those of two letters such as .de and .py.
