@@ -13,47 +13,76 @@ _SAVE_SECONDS = 120
 
 
 def distill(
-    teacher: Annotated[str, Argument(help="accurate, or a model on a BERT or RoBERTa encoder.")],
+    teacher: Annotated[str, Argument(help="The model to learn from, such as accurate.")],
     corpus: Annotated[Path, Argument(help="A file or folder of punctuated text.")],
-    output: Annotated[Path, Argument(help="The folder for the smaller model.")],
-    size: Annotated[float, Option(help="The share of the layers' weights to keep.")] = 0.4,
+    output: Annotated[Path, Argument(help="The folder for the student.")],
+    size: Annotated[
+        float | None,
+        Option(
+            help="The share of the teacher's layer weights to keep. Default: 0.4, or with "
+            "--student no cuts."
+        ),
+    ] = None,
+    student: Annotated[
+        str | None, Option(help="A model to teach, such as fast or an earlier output.")
+    ] = None,
     steps: Annotated[int, Option(help="Training steps, with the cuts among the first.")] = 1000,
-    batch_size: Annotated[int, Option(help="Windows in a step.")] = 8,
-    learn_rate: Annotated[float, Option(help="The peak learning rate.")] = 1.2e-4,
-    sample: Annotated[int, Option(help="Windows that decide each cut.")] = 96,
-    student: Annotated[str | None, Option(help="An earlier output to go on from.")] = None,
+    minutes: Annotated[float | None, Option(help="Skip steps so as to end in this time.")] = None,
+    batch_size: Annotated[int, Option(min=1, help="Windows in a step.")] = 8,
+    learn_rate: Annotated[float, Option(min=0, help="The peak learning rate.")] = 1.2e-4,
+    dropout: Annotated[float, Option(help="The student's dropout.")] = 0.0,
+    sample: Annotated[int | None, Option(help="Windows that decide each cut. Default: 96.")] = None,
+    four_bits: Annotated[
+        bool, Option("--four-bits", help="Train it to be exported in four bits a weight.")
+    ] = False,
     mix: Annotated[
         Path | None, Option(help="A training config whose corpora.train says how to mix the text.")
     ] = None,
     counts: Annotated[
         Path | None, Option(help="The folder of counts, if the teacher's came from this corpus.")
     ] = None,
-    seed: Annotated[int, Option(help="Give another when you go on, for other passages.")] = 0,
+    lang: Annotated[
+        str, Option(help="The language of the files outside subfolders such as de/ and fr/.")
+    ] = "en",
+    seed: Annotated[int, Option(min=0, help="Give another when you go on, for other text.")] = 0,
+    workers: Annotated[int, Option(min=0, help="Processes that make batches, for a GPU.")] = 0,
     device: common.Device = "auto",
 ) -> None:
     """Make a smaller and faster model from a trained one. It is saved every two minutes."""
     from ..model.store import locate, open_model, trainable
+    from ..nn.encoders.configs import PrunedConfig
     from ..training.distillation import Plan
     from ..training.distillation import distill as run
     from ..training.documents import Corpus
+    from ..training.feed import Feed
     from ..training.mix_config import read_mix
-    from ..training.passages import Mix, stream_passages
+    from ..training.passages import Mix
 
     if output.resolve() == locate(teacher).resolve():
         raise ConfigError(f"{output} is the teacher: choose another output")
-    plan = Plan(size, steps, batch_size, learn_rate, sample)
-    passages = stream_passages(Corpus.open(corpus), read_mix(mix) if mix else Mix(), seed)
+    if student and size is None and sample is not None:
+        raise ConfigError("with --student, --sample needs --size")
+    plan = Plan(
+        size=Plan.size if size is None and not student else size,
+        steps=steps,
+        optimizer=Plan.optimizer._replace(learn_rate=learn_rate),
+        sample=Plan.sample if sample is None else sample,
+        dropout=dropout,
+        four_bits=four_bits,
+        minutes=minutes,
+    )
+    feed = Feed(
+        Corpus.open(corpus, lang), read_mix(mix) if mix else Mix(), batch_size, seed, workers
+    )
     start = trainable(open_model(student)) if student else None
     model = trainable(open_model(teacher))
     losses, saved_at = [], -float("inf")
-    for number, step in enumerate(
-        run(model, passages, plan, student=start, device=device, folds=counts), 1
-    ):
+    for step in run(model, feed, plan, student=start, device=device, folds=counts):
         losses.append(step.loss)
-        if number == steps or time.monotonic() - saved_at > _SAVE_SECONDS:
+        if step.number == steps or time.monotonic() - saved_at > _SAVE_SECONDS:
             step.trainer.to_folder().write(output)
-            mean, millions = sum(losses) / len(losses), step.n_weights / 1e6
-            print(
-                f"step {number}: loss {mean:.4f}, {millions:.1f}M weights in the layers", flush=True
-            )
+            line = f"step {step.number}: loss {sum(losses) / len(losses):.4f}"
+            if isinstance(encoder := step.trainer.inputs.settings.encoder, PrunedConfig):
+                line += f", {encoder.n_layer_weights / 1e6:.1f}M weights in the layers"
+            print(line, flush=True)
             losses, saved_at = [], time.monotonic()

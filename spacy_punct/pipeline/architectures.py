@@ -1,6 +1,7 @@
 """The registered architectures of the `punct` component and its encoders."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,8 @@ from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import Model
 
+from ..errors import ConfigError
+from ..lang import language_code
 from ..model.settings import Settings
 from ..nn.encoders.configs import (
     BiLSTMConfig,
@@ -35,11 +38,21 @@ def network(
     window: int = 128,
     overlap: int = 32,
     recase: bool = False,
+    vocabulary_case: bool = False,
+    languages: Sequence[str] = ("en",),
 ) -> Model:
-    """A model to be trained from the start. `window` and `overlap` count subword pieces, and
-    `recase` shows a cased encoder each name in its usual case."""
+    """A model to be trained from the start, on text in `languages`. `window` and `overlap` count
+    subword pieces. `recase` shows a cased encoder each name in its usual case by the corpus counts.
+    `vocabulary_case` does so by XLM-RoBERTa's vocabulary, and the model then reads no counts."""
     config = encoder if isinstance(encoder, EncoderConfig) else read_encoder_config(encoder)
     settings = Settings(list(marks), config, head_width, window, overlap, recase)
+    if isinstance(languages, str) or not languages:
+        raise ConfigError('languages must be a list of codes, such as ["en", "de"]')
+    settings = replace(settings, languages=tuple(map(language_code, languages)))
+    if vocabulary_case:
+        if recase:
+            raise ConfigError("give recase or vocabulary_case, not both")
+        settings = replace(settings, vocabulary_case=True, features=("given",))
     return _wrap(PunctShim(settings=settings))
 
 

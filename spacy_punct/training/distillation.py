@@ -1,179 +1,187 @@
-"""Prune a copy of a trained transformer in a few cuts, and teach it to follow the original."""
+"""Teach a student to follow a trained model, and prune it in a few cuts on the way."""
 
 from collections.abc import Iterator, Sequence
-from copy import deepcopy
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from ..errors import ConfigError, ModelError
-from ..model.folder import TOKENIZER, ModelFolder
-from ..model.networks import load_merged_network
+from ..model.folder import ModelFolder
+from ..model.networks import load_merged_network, load_network
 from ..nn.encoders.configs import PrunedConfig
 from ..nn.encoders.huggingface import HuggingFaceEncoder
-from ..nn.encoders.pruned import from_transformer
-from ..nn.network import PunctNetwork, Targets
-from ..nn.optimizer import StepSettings
-from .passages import Passage
+from ..nn.encoders.pruned import can_be_pruned, from_transformer
+from ..nn.network import PunctNetwork
+from ..nn.optimizer import MixedPrecisionOptimizer, StepSettings
+from .batches import TrainingBatch
+from .featurizer import Featurizer
+from .feed import Feed
 from .pruning import prune
+from .rounding import round_frozen, rounded
 from .schedule import Schedule
+from .teaching import output_loss, recorded_states, state_loss
 from .trainer import Trainer
 
-# The cuts are spread over this share of the steps, and each keeps at least this share of weights.
-_CUTTING_SHARE, _LEAST_KEPT = 0.3, 0.75
-# Beside the teacher's output: the weight of its hidden states, and that of the text's own marks.
-_STATE_WEIGHT, _GOLD_WEIGHT = 1.0, 0.1
-# The windows that a cut looks at go through the network in groups of this many, to bound memory.
-_GROUP_WINDOWS = 16
+# The cuts are spread over this share of the steps, and the rate falls over the rest.
+_CUTTING_SHARE = 0.35
+# By this share of the steps the teacher's states no longer count, and rounding begins.
+_LATE_SHARE = 0.6
+# Beside the teacher's output: the first weight of its states, and that of the text's own marks.
+_STATE_WEIGHT, _GOLD_WEIGHT = 0.5, 0.15
 _WARMUP_STEPS = 20
 
 
 @dataclass(frozen=True)
 class Plan:
-    # The share of the teacher's layer weights to keep.
-    size: float = 0.4
+    # The share of the teacher's layer weights to cut the student to. None makes no cuts.
+    size: float | None = 0.4
     steps: int = 1000
-    batch_size: int = 8
-    learn_rate: float = 1.2e-4
+    optimizer: StepSettings = StepSettings(1.2e-4, weight_decay=0.01)
+    n_cuts: int = 4
     # How many windows decide each cut.
     sample: int = 96
+    dropout: float = 0.0
+    # Whether a pruned student is trained to be stored in four bits a weight.
+    four_bits: bool = False
+    # Steps are skipped so that the run ends in this time.
+    minutes: float | None = None
 
     def __post_init__(self) -> None:
-        if not 0 < self.size <= 1 or min(self.steps, self.batch_size, self.sample) < 1:
+        is_share = self.size is None or 0 < self.size <= 1
+        if not is_share or min(self.steps, self.n_cuts, self.sample) < 1:
             raise ConfigError("size must be above 0 and at most 1, and the counts at least 1")
+        if not 0 <= self.dropout < 1:
+            raise ConfigError("dropout must be at least 0 and below 1")
 
 
 class Step(NamedTuple):
+    number: int
     loss: float
-    n_weights: int
     # `trainer.to_folder()` gives the student as it now is.
     trainer: Trainer
 
 
 def distill(
     teacher: ModelFolder,
-    passages: Iterator[Passage],
+    feed: Feed,
     plan: Plan,
     *,
     student: ModelFolder | None = None,
     device: str = "auto",
     folds: Path | None = None,
 ) -> Iterator[Step]:
-    """Take the plan's steps. `student` is an earlier result of this teacher's, to go on from."""
-    folder, model = _as_pruned(teacher)
-    full_size = _config(folder).n_layer_weights
-    if student is None:
-        network = deepcopy(model)
-    else:
-        _check_student(student, folder)
-        folder, network = _as_pruned(student)
-    trainer = Trainer(folder, network, device, folds)
+    """Take the plan's steps. Without a `student`, a copy of the teacher is the student."""
+    start = student or teacher
+    if start.settings.marks != teacher.settings.marks:
+        raise ModelError("the student must have the teacher's marks")
+    teacher, model = as_pruned(teacher, load_merged_network(teacher))
+    trainer = _start(start, plan, device, folds)
     model.to(trainer.optimizer.device).eval()
-    cuts = _plan_cuts(_config(folder).n_layer_weights, round(plan.size * full_size), plan.steps)
-    schedule, last_cut = Schedule.of(plan.learn_rate, plan.steps, 0, 1 - _CUTTING_SHARE), 0
-    for step in range(plan.steps):
-        for n_weights in cuts.get(step, ()):
-            sample = list(islice(passages, plan.sample))
-            trainer, last_cut = _cut(trainer, model, sample, n_weights, folds), step
-        loss = _follow(trainer, model, list(islice(passages, plan.batch_size)))
+    reader, batcher = Featurizer(teacher, folds), trainer.batcher
+    batcher = replace(batcher, window=min(batcher.window, teacher.settings.window))
+    if reader.identity != batcher.student.identity:
+        batcher = replace(batcher, teacher=reader)
+    has_states = not batcher.teacher and _have_one_shape(teacher, trainer.inputs)
+    cuts, stream = _plan_cuts(trainer.inputs, teacher, plan), feed.steps(batcher)
+    schedule = Schedule.of(plan.optimizer.learn_rate, plan.steps, 0, 1 - _CUTTING_SHARE)
+    for batches, number in zip(stream, schedule.steps(0, plan.minutes), strict=False):
+        progress = number / plan.steps
+        while cuts and (progress >= cuts[0][0] or number == plan.steps - 1):
+            sample = islice(stream, -(-plan.sample // feed.batch_size))
+            _cut(trainer, list(chain.from_iterable(sample)), cuts.pop(0)[1])
+        state_weight = has_states * _STATE_WEIGHT * max(1 - progress / _LATE_SHARE, 0)
+        is_rounded = plan.four_bits and progress >= _LATE_SHARE
+        with rounded(trainer.network) if is_rounded else nullcontext():
+            loss = _follow(trainer, model, batches, plan.dropout, state_weight)
         # Each cut starts a new optimizer, whose first steps are too large.
-        rate = schedule.rate(step) * min((step - last_cut + 1) / _WARMUP_STEPS, 1)
-        trainer.optimizer.step(StepSettings(rate, weight_decay=0.01))
-        yield Step(loss, _config(trainer.inputs).n_layer_weights, trainer)
+        rate = schedule.rate(number) * min((trainer.optimizer.n_steps + 1) / _WARMUP_STEPS, 1)
+        trainer.optimizer.step(plan.optimizer._replace(learn_rate=rate))
+        yield Step(number + 1, float(loss), trainer)
 
 
-def _plan_cuts(start: int, goal: int, n_steps: int) -> dict[int, list[int]]:
-    """By step, the sizes to cut to before it."""
-    n_cuts = max(int(np.ceil(np.log(goal / start) / np.log(_LEAST_KEPT))), 0) if start else 0
-    cuts: dict[int, list[int]] = {}
-    for number in range(n_cuts):
-        size = round(start * (goal / start) ** ((number + 1) / n_cuts))
-        cuts.setdefault(int(_CUTTING_SHARE * n_steps * number / n_cuts), []).append(size)
-    return cuts
-
-
-def _cut(
-    trainer: Trainer,
-    teacher: PunctNetwork,
-    sample: list[Passage],
-    n_weights: int,
-    folds: Path | None,
-) -> Trainer:
-    groups = (sample[n : n + _GROUP_WINDOWS] for n in range(0, len(sample), _GROUP_WINDOWS))
-    network: Any = trainer.network
-    prune(network, teacher, [b for group in groups for b in trainer.batches(group)], n_weights)
-    sizes = [block.n_parts for block in network.encoder.blocks]
-    config = replace(_config(trainer.inputs), heads=sizes[::2], units=sizes[1::2])
-    folder = replace(trainer.inputs, settings=replace(trainer.inputs.settings, encoder=config))
-    new = Trainer(folder, network, str(trainer.optimizer.device), folds)
-    new.n_examples = trainer.n_examples
-    return new
-
-
-def _follow(trainer: Trainer, teacher: PunctNetwork, passages: Sequence[Passage]) -> float:
-    """Add the gradient toward the teacher's output and its states after every layer."""
-    states: list[Tensor] = []
-    encoders: list[Any] = [trainer.network.encoder, teacher.encoder]
-    hooks = [
-        block.register_forward_hook(lambda _, __, output: states.append(output))
-        for encoder in encoders
-        for block in encoder.blocks[1::2]
-    ]
-
-    def loss(logits: Tensor, inputs: Sequence[Tensor], gold: Targets) -> Tensor:
-        with torch.no_grad(), trainer.optimizer.autocast():
-            expected = teacher(*inputs)
-        mask, network = inputs[-1], trainer.network
-        ours, theirs = torch.stack(states)[:, mask].float().chunk(2)
-        states.clear()
-        gaps = (ours - theirs).square().mean(2) / theirs.square().mean((1, 2))[:, None]
-        return (
-            network.distillation_loss(logits, expected, mask)
-            + _STATE_WEIGHT * gaps.mean(0).sum()
-            + _GOLD_WEIGHT * network.loss(logits, gold)
-        )
-
-    try:
-        return trainer.accumulate(passages, 0.0, loss)
-    finally:
-        trainer.n_examples += len(passages)
-        for hook in hooks:
-            hook.remove()
-
-
-def _as_pruned(folder: ModelFolder) -> tuple[ModelFolder, PunctNetwork]:
-    """The model with an encoder that can be pruned, and that holds all its own weights."""
-    network, settings = load_merged_network(folder), folder.settings
-    if isinstance(network.encoder, HuggingFaceEncoder):
-        config, network.encoder = from_transformer(network.encoder.transformer, settings.window)
-        return replace(folder, settings=replace(settings, encoder=config)), network
-    if not isinstance(settings.encoder, PrunedConfig):
-        raise ModelError(
-            "only a model on a Hugging Face encoder, such as 'accurate', can be pruned"
-        )
+def as_pruned(folder: ModelFolder, network: PunctNetwork) -> tuple[ModelFolder, PunctNetwork]:
+    """A merged BERT or RoBERTa model with an encoder that can be pruned. Others are unchanged."""
+    encoder, settings = network.encoder, folder.settings
+    if isinstance(encoder, HuggingFaceEncoder) and can_be_pruned(encoder.transformer):
+        config, network.encoder = from_transformer(encoder.transformer, settings.window)
+        folder = replace(folder, settings=replace(settings, encoder=config))
     return folder, network
 
 
-def _check_student(student: ModelFolder, teacher: ModelFolder) -> None:
-    def shape(folder: ModelFolder) -> tuple[object, ...]:
-        settings, config = folder.settings, _config(folder)
-        return (
-            settings.marks,
-            settings.window,
-            config.width,
-            len(config.heads),
-            folder.files[TOKENIZER],
-        )
+def _start(folder: ModelFolder, plan: Plan, device: str, folds: Path | None) -> Trainer:
+    if plan.size is None and not plan.four_bits:
+        return Trainer(folder, load_network(folder), device, folds)
+    folder, network = as_pruned(folder, load_merged_network(folder))
+    config, trainer = _config(folder), Trainer(folder, network, device, folds)
+    if plan.four_bits:
+        trainer.inputs = _with_encoder(trainer.inputs, replace(config, bits=4))
+        round_frozen(network)
+    return trainer
 
-    if not isinstance(student.settings.encoder, PrunedConfig) or shape(student) != shape(teacher):
-        raise ModelError("the student must have been distilled from a model of the teacher's shape")
+
+def _plan_cuts(student: ModelFolder, teacher: ModelFolder, plan: Plan) -> list[tuple[float, int]]:
+    """For each cut, the share of the steps before it and the weights that it leaves."""
+    if plan.size is None:
+        return []
+    start, goal = _config(student).n_layer_weights, plan.size * _config(teacher).n_layer_weights
+    return [
+        (_CUTTING_SHARE * n / plan.n_cuts, round(start * (goal / start) ** ((n + 1) / plan.n_cuts)))
+        for n in range(plan.n_cuts if goal < start else 0)
+    ]
+
+
+def _cut(trainer: Trainer, sample: Sequence[TrainingBatch], n_weights: int) -> None:
+    network: Any = trainer.network
+    device = trainer.optimizer.device
+    prune(network, [batch.to(device) for batch in sample], n_weights)
+    sizes = [block.n_parts for block in network.encoder.blocks]
+    config = replace(_config(trainer.inputs), heads=sizes[::2], units=sizes[1::2])
+    trainer.inputs = _with_encoder(trainer.inputs, config)
+    trainer.optimizer = MixedPrecisionOptimizer(network, device)
+
+
+def _follow(
+    trainer: Trainer,
+    teacher: PunctNetwork,
+    batches: Sequence[TrainingBatch],
+    dropout: float,
+    state_weight: float,
+) -> Tensor:
+    """Add the gradient toward the teacher."""
+
+    def loss(logits: Tensor, batch: TrainingBatch) -> Tensor:
+        with torch.no_grad(), trainer.optimizer.autocast():
+            expected = teacher(*(batch.teacher or batch).inputs)
+        total = output_loss(teacher.layout, logits, expected, batch)
+        if states:
+            total = total + state_weight * state_loss(states, batch.mask)
+            states.clear()
+        return total + _GOLD_WEIGHT * trainer.gold_loss(logits, batch)
+
+    with recorded_states(*(trainer.network, teacher) if state_weight else ()) as states:
+        return trainer.accumulate(batches, dropout, loss)
+
+
+def _have_one_shape(*folders: ModelFolder) -> bool:
+    first, second = (folder.settings.encoder for folder in folders)
+    if not isinstance(first, PrunedConfig) or not isinstance(second, PrunedConfig):
+        return False
+    return (first.width, len(first.heads)) == (second.width, len(second.heads))
+
+
+def _with_encoder(folder: ModelFolder, config: PrunedConfig) -> ModelFolder:
+    return replace(folder, settings=replace(folder.settings, encoder=config))
 
 
 def _config(folder: ModelFolder) -> PrunedConfig:
-    assert isinstance(folder.settings.encoder, PrunedConfig)
+    if not isinstance(folder.settings.encoder, PrunedConfig):
+        raise ModelError(
+            "only a model on a BERT or RoBERTa encoder, such as 'accurate', can be pruned or "
+            "stored in four bits"
+        )
     return folder.settings.encoder

@@ -1,13 +1,13 @@
 """A plain training loop, for a machine that has torch and no spaCy."""
 
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 
 from ..nn.optimizer import StepSettings
 from .checkpoint import Checkpointer
 from .documents import Corpus
-from .passages import Mix, stream_passages
+from .feed import Feed
+from .passages import Mix
 from .schedule import Schedule
 from .trainer import Trainer
 
@@ -23,19 +23,22 @@ def train(
     dropout: float = 0.0,
     seed: int = 0,
     checkpoint: Path | None = None,
+    workers: int = 0,
+    minutes: float | None = None,
 ) -> Iterator[float]:
-    """Take the schedule's steps and yield each one's loss.
+    """Take the schedule's steps, or as many as fit in `minutes`, and yield each one's loss.
 
     `settings` are the optimizer's, whose learning rate the schedule replaces.
     """
-    settings = settings or StepSettings(schedule.peak)
+    settings, optimizer = settings or StepSettings(schedule.peak), trainer.optimizer
     checkpointer = checkpoint and Checkpointer(checkpoint, schedule.total_steps, corpus.files)
     if checkpointer:
         checkpointer.resume(trainer)
-    passages = stream_passages(corpus, mix, seed, skip=trainer.n_examples)
-    for step in range(trainer.optimizer.n_steps, schedule.total_steps):
-        loss = trainer.learn(list(islice(passages, batch_size)), dropout)
-        trainer.optimizer.step(settings._replace(learn_rate=schedule.rate(step)))
+    feed = Feed(corpus, mix, batch_size, seed, workers).steps(trainer.batcher, trainer.n_examples)
+    for batches, step in zip(feed, schedule.steps(optimizer.n_steps, minutes), strict=False):
+        loss = trainer.accumulate(batches, dropout, trainer.gold_loss)
+        optimizer.n_steps, trainer.n_examples = step, trainer.n_examples + batch_size
+        optimizer.step(settings._replace(learn_rate=schedule.rate(step)))
         if checkpointer:
             checkpointer.renew(trainer)
-        yield loss
+        yield float(loss)

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from ..errors import ConfigError, InputError
+from ..lang.language import Language
 from ..text.marks import is_plain
 from .documents import N_FOLDS, Corpus, Document, fold_of, sentences_of
 
-_BUFFER_PASSAGES = 4000
+BUFFER_PASSAGES = 4000
 _POOL_SENTENCES = 400
 _SHORT_WORDS = 3
 _Item = TypeVar("_Item")
@@ -66,25 +67,32 @@ class Mix:
             )
 
 
-def stream_passages(corpus: Corpus, mix: Mix, seed: int, *, skip: int = 0) -> Iterator[Passage]:
-    """`skip` leaves out the passages that a resumed run has had."""
-    for number, passage in islice(enumerate(_draw_passages(corpus, mix, seed)), skip, None):
+def stream_passages(
+    corpus: Corpus, mix: Mix, seed: int, *, skip: int = 0, buffer: int = BUFFER_PASSAGES
+) -> Iterator[Passage]:
+    """`skip` leaves out the passages that a resumed run has had. Each file is shuffled through a
+    buffer of that many passages."""
+    drawn = enumerate(_draw_passages(corpus, mix, seed, buffer))
+    for number, (passage, language) in islice(drawn, skip, None):
         rng = random.Random(f"{seed} {number}")
         if rng.random() < mix.spoken:
-            passage = Passage(corpus.language.add_asr_noise(passage.sentences, rng), passage.fold)
+            passage = Passage(language.add_asr_noise(passage.sentences, rng), passage.fold)
         yield passage
 
 
-def _draw_passages(corpus: Corpus, mix: Mix, seed: int) -> Iterator[Passage]:
+def _draw_passages(
+    corpus: Corpus, mix: Mix, seed: int, buffer: int
+) -> Iterator[tuple[Passage, Language]]:
     files = {file: corpus.name(file) for file in corpus.files}
     weights = _file_weights(files, mix.weights or {"*": 1.0})
     sources = [
-        _Source(corpus, file, mix, random.Random(f"{seed} {files[file]}")) for file in weights
+        _Source(corpus, file, mix, random.Random(f"{seed} {files[file]}"), buffer)
+        for file in weights
     ]
     rng = random.Random(seed)
     while True:
         for source in rng.choices(sources, list(weights.values()), k=64):
-            yield source.draw()
+            yield source.draw(), source.language
 
 
 def _file_weights(files: dict[Path, str], weights: Mapping[str, float]) -> dict[Path, float]:
@@ -112,8 +120,11 @@ def _setting(values: Mapping[str, float] | None, name: str) -> float:
 class _Source:
     """One file, read round and round through a shuffle buffer."""
 
-    def __init__(self, corpus: Corpus, file: Path, mix: Mix, rng: random.Random) -> None:
-        self._corpus, self._mix, self._rng = corpus, mix, rng
+    def __init__(
+        self, corpus: Corpus, file: Path, mix: Mix, rng: random.Random, buffer: int
+    ) -> None:
+        self._corpus, self._mix, self._rng, self._capacity = corpus, mix, rng, buffer
+        self.language = corpus.language_of(file)
         name = corpus.name(file)
         self._shuffled, self._replies = _setting(mix.shuffled, name), _setting(mix.replies, name)
         self._run_ons = _setting(mix.run_ons, name)
@@ -136,7 +147,7 @@ class _Source:
 
     def _next(self) -> _Run:
         # The buffer fills gradually, so that training starts at once.
-        for _ in range(8 if len(self._buffer) < _BUFFER_PASSAGES else 1):
+        for _ in range(8 if len(self._buffer) < self._capacity else 1):
             self._buffer.append(next(self._passages))
         return _pop_random(self._buffer, self._rng)
 
@@ -165,7 +176,7 @@ class _Source:
         return result
 
     def _sentences(self, document: Document) -> list[str]:
-        language = self._corpus.language
+        language = self.language
         sentences = sentences_of(document, language)
         if self._mix.normalize:
             sentences = [language.normalize(sentence) for sentence in sentences]

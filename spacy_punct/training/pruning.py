@@ -1,32 +1,50 @@
 """Remove a transformer's weakest heads and feed-forward units, and make up for them."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+from ..model.weights import GROUP_SIZE
 from ..nn.encoders.base import attention_bias
 from ..nn.encoders.pruned import Block
-from ..nn.network import PunctNetwork, Targets
+from ..nn.network import PunctNetwork
+from ..nn.precision import autocast, fast_dtype
+from .batches import TrainingBatch
 
-Batches = Sequence[tuple[list[Tensor], Targets]]
-# How firmly a refitted matrix is held to its old values, as a share of its inputs' mean square.
-_RIDGE = 0.02
+Batches = Sequence[TrainingBatch]
+# A refitted matrix is held to its old values as firmly as by this many rows of input, and at most
+# by this share of the rows.
+_RIDGE_ROWS, _MAX_RIDGE = 240, 0.02
 
 
-def prune(student: PunctNetwork, teacher: PunctNetwork, batches: Batches, n_weights: int) -> None:
-    """Cut the student's layers to that many weights. Both networks have a `PrunedEncoder`."""
-    blocks = [block for block in _blocks(student) if block.n_parts]
-    worth = _fisher_information(student.eval(), blocks, batches)
-    costs = torch.cat([torch.full((block.n_parts,), block.part_weights) for block in blocks])
-    order = (torch.cat(worth).cpu() / costs).argsort(descending=True)
+def prune(network: PunctNetwork, batches: Batches, n_weights: int) -> None:
+    """Cut the layers of a network with a `PrunedEncoder` to that many weights."""
+    uncut = deepcopy(network.eval())
+    blocks = [block for block in _blocks(network) if block.n_parts]
+    bundles = list(map(_bundle, blocks, _fisher_information(network, blocks, batches)))
+    worth = torch.cat([own for _, own in bundles]).cpu()
+    pairs = list(zip(blocks, (parts for parts, _ in bundles), strict=True))
+    costs = torch.tensor([b.part_weights * p.shape[1] for b, p in pairs for _ in range(len(p))])
+    order = (worth / costs).argsort(descending=True)
     is_kept = torch.zeros(len(costs), dtype=torch.bool)
     is_kept[order[costs[order].cumsum(0) <= n_weights]] = True
-    for block, own in zip(blocks, is_kept.split([block.n_parts for block in blocks]), strict=True):
-        block.keep(own.nonzero()[:, 0].to(block.norm.weight.device))
-    _refit(student, teacher.eval(), batches)
+    for (block, parts), own in zip(pairs, is_kept.split([len(p) for _, p in pairs]), strict=True):
+        block.keep(parts[own.to(parts.device)].flatten().sort().values)
+    _refit(network, uncut, batches)
+
+
+def _bundle(block: Block, worth: Tensor) -> tuple[Tensor, Tensor]:
+    """Rows of parts that stay or go together, and each row's worth.
+
+    Units go in bundles of like worth, so that what is left can be stored in four bits.
+    """
+    size = 1 if block.n_parts % GROUP_SIZE else GROUP_SIZE // block.part_width or 1
+    parts = worth.argsort().view(-1, size)
+    return parts, worth[parts].sum(1)
 
 
 def _blocks(network: PunctNetwork) -> list[Block]:
@@ -44,24 +62,26 @@ def _fisher_information(
         block.out.register_forward_pre_hook(lambda _, x: seen.append(x[0])) for block in blocks
     ]
     totals = [block.norm.weight.new_zeros(block.n_parts) for block in blocks]
-    for inputs, targets in batches:
+    for batch in batches:
         seen.clear()
-        gradients = torch.autograd.grad(network.loss(network(*inputs), targets), seen)
+        with autocast(batch.ids.device, fast_dtype(batch.ids.device)):
+            logits = network(*batch.inputs)
+        gradients = torch.autograd.grad(network.loss(logits, batch.targets), seen)
         for total, values, gradient in zip(totals, seen, gradients, strict=True):
-            at_gates = (values.detach() * gradient).sum(1).unflatten(1, (len(total), -1)).sum(2)
-            total += at_gates.square().sum(0)
+            at_inputs = (values.detach() * gradient).sum(1, dtype=torch.float32)
+            total += at_inputs.unflatten(1, (len(total), -1)).sum(2).square().sum(0)
     for hook in hooks:
         hook.remove()
     return totals
 
 
 @torch.no_grad()
-def _refit(student: PunctNetwork, teacher: PunctNetwork, batches: Batches) -> None:
-    """Fit each block's output matrix in turn by ridge regression, to give the teacher's state."""
-    masks = [inputs[-1] for inputs, _ in batches]
-    ours, theirs = ([_embed(net, *inputs) for inputs, _ in batches] for net in (student, teacher))
+def _refit(network: PunctNetwork, uncut: PunctNetwork, batches: Batches) -> None:
+    """Fit each block's output matrix in turn by ridge regression, to give the uncut state."""
+    masks = [batch.mask for batch in batches]
+    ours, theirs = ([_embed(net, *b.inputs) for b in batches] for net in (network, uncut))
     biases = [attention_bias(mask, ours[0]) for mask in masks]
-    for block, model in zip(_blocks(student), _blocks(teacher), strict=True):
+    for block, model in zip(_blocks(network), _blocks(uncut), strict=True):
         wanted = list(map(model.summed, theirs, biases))
         theirs = list(map(model.norm, wanted))
         if block.n_parts:
@@ -72,7 +92,8 @@ def _refit(student: PunctNetwork, teacher: PunctNetwork, batches: Batches) -> No
                 torch.cat(list(map(Tensor.__getitem__, found, masks))), (0, 1), value=1
             )
             square = (inputs.T @ inputs).double()
-            square.diagonal().add_(_RIDGE * square.diagonal().mean())
+            ridge = min(_RIDGE_ROWS / len(inputs), _MAX_RIDGE)
+            square.diagonal().add_(ridge * square.diagonal().mean())
             change = torch.linalg.solve(square, (inputs.T @ errors).double()).float()
             block.out.weight.add_(change[:-1].T)
             block.out.bias.add_(change[-1])

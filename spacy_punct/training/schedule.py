@@ -1,5 +1,6 @@
 """The learning rate at each step of a run."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
@@ -28,6 +29,16 @@ class Schedule:
         rising = (step + 1) / max(self.warmup_steps, 1)
         falling = (self.total_steps - step) / max(self.decay_steps, 1)
         return self.peak * max(min(rising, falling, 1.0), 0.0)
+
+    def steps(self, first: int = 0, minutes: float | None = None) -> Iterator[int]:
+        """The steps to take. To end within `minutes`, those that fall behind are skipped."""
+        if minutes is not None and not minutes > 0:
+            raise ConfigError("minutes must be above 0")
+        start, step, last = time.monotonic(), first, self.total_steps - 1
+        while step <= last:
+            yield step
+            share = (time.monotonic() - start) / (60 * minutes) if minutes else 0
+            step = max(step + 1, min(first + int(share * (last - first)), last))
 
     def __iter__(self) -> Iterator[float]:
         return map(self.rate, count())

@@ -8,24 +8,23 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..inference.loading import load_counts
 from ..inference.predictor import NetworkPredictor
 from ..model.backends.torch_backend import TorchBackend
-from ..model.counts import Counts, fold_file
 from ..model.folder import GRAPH, INT8_GRAPH, WEIGHTS, ModelFolder
 from ..model.networks import own_weights
-from ..model.tokenizers import load_tokenizer
 from ..model.weights import dump_weights
 from ..nn.adapter import AdaptedLinear
+from ..nn.encoders.configs import PrunedConfig
 from ..nn.encoders.huggingface import HuggingFaceEncoder
-from ..nn.network import PunctNetwork, Targets
+from ..nn.network import PunctNetwork
 from ..nn.optimizer import MixedPrecisionOptimizer
 from ..util.devices import resolve_device
-from .batches import make_batches
+from .batches import Batcher, TrainingBatch
+from .featurizer import Featurizer
 from .passages import Passage
 
-# From the network's logits, its inputs and the gold labels to a loss that is summed over pieces.
-Loss = Callable[[Tensor, Sequence[Tensor], Targets], Tensor]
+# From the network's logits for a batch to a loss that is summed over pieces.
+Loss = Callable[[Tensor, TrainingBatch], Tensor]
 
 
 class Trainer:
@@ -48,10 +47,12 @@ class Trainer:
             for name, data in folder.files.items()
             if name not in (WEIGHTS, GRAPH, INT8_GRAPH)
         }
+        if isinstance(encoder := folder.settings.encoder, PrunedConfig):
+            # Stored in four bits again, its weights would lose what they now learn.
+            settings = replace(folder.settings, encoder=replace(encoder, bits=None))
+            folder = replace(folder, settings=settings)
         self.inputs = replace(folder, files=files)
         self.network = network
-        self._folds, self._window = folds, window or folder.settings.window
-        self._fold_counts: dict[int, Counts] = {}
         device = resolve_device(device)
         self.optimizer = MixedPrecisionOptimizer(network, torch.device(device))
         self.n_examples = 0
@@ -63,14 +64,16 @@ class Trainer:
             # Fused attention's backward pass is several times slower than plain products here.
             network.encoder.transformer.set_attn_implementation("eager")
         backend = TorchBackend(network, device, self.optimizer.dtype)
-        tokenizer = load_tokenizer(files)
-        self.predictor = NetworkPredictor(folder.settings, tokenizer, load_counts(folder), backend)
+        reader, settings = Featurizer(folder, folds), folder.settings
+        self.predictor = NetworkPredictor(settings, reader.tokenizer, reader.counts, backend)
+        window = min(window or settings.window, settings.window)
+        self.batcher = Batcher(reader, window, 4 * backend.budget)
 
     def learn(self, passages: Sequence[Passage], dropout: float = 0.0) -> float:
         """Add the gradient of some punctuated passages, and return their mean loss."""
-        loss = self.accumulate(passages, dropout, lambda out, _, gold: self.network.loss(out, gold))
+        loss = self.accumulate(self._batches(passages), dropout, self.gold_loss)
         self.n_examples += len(passages)
-        return loss
+        return float(loss)
 
     def imitate(
         self, passages: Sequence[Passage], teacher: PunctNetwork, dropout: float = 0.0
@@ -78,56 +81,40 @@ class Trainer:
         """Add the gradient toward the output of a network with the same inputs and marks."""
         teacher.to(self.optimizer.device).eval()
 
-        def loss(logits: Tensor, inputs: Sequence[Tensor], _: Targets) -> Tensor:
+        def loss(logits: Tensor, batch: TrainingBatch) -> Tensor:
             with torch.no_grad(), self.optimizer.autocast():
-                expected = teacher(*inputs)
-            return self.network.distillation_loss(logits, expected, inputs[-1])
+                expected = teacher(*batch.inputs)
+            return self.network.distillation_loss(logits, expected, batch.mask)
 
-        return self.accumulate(passages, dropout, loss)
+        return float(self.accumulate(self._batches(passages), dropout, loss))
 
     def to_folder(self) -> ModelFolder:
         weights = dump_weights(own_weights(self.network, self.inputs.settings))
         return replace(self.inputs, files={**self.inputs.files, WEIGHTS: weights})
 
-    def batches(self, passages: Sequence[Passage]) -> list[tuple[list[Tensor], Targets]]:
-        """The network's inputs and labels on its device, for a random window of each passage."""
-        settings, device = self.inputs.settings, self.optimizer.device
-        batches = make_batches(
-            [(passage.text, self._counts_without(passage.fold)) for passage in passages],
-            self.predictor.tokenizer,
-            settings,
-            # Seeded by the place in the data, so that a resumed run draws the same windows.
-            np.random.default_rng(self.n_examples),
-            window=min(self._window, settings.window),
-            budget=4 * self.predictor.backend.budget,
-        )
-        tensors = ([[torch.from_numpy(a).to(device) for a in part] for part in b] for b in batches)
-        return [(inputs, Targets(*targets)) for inputs, targets in tensors]
+    def gold_loss(self, logits: Tensor, batch: TrainingBatch) -> Tensor:
+        return self.network.loss(logits, batch.targets)
 
-    def accumulate(self, passages: Sequence[Passage], dropout: float, loss_of: Loss) -> float:
+    def accumulate(self, batches: Sequence[TrainingBatch], dropout: float, loss_of: Loss) -> Tensor:
         """Add the gradient of any loss, and return its mean over the pieces."""
-        batches = self.batches(passages)
-        n_pieces = sum(int(inputs[-1].sum()) for inputs, _ in batches)
-        total = 0.0
+        n_pieces, device = sum(batch.n_pieces for batch in batches), self.optimizer.device
+        total = torch.zeros((), device=device)
         self._set_dropout(dropout)
         self.network.train()
-        for inputs, targets in batches:
+        for batch in (batch.to(device) for batch in batches):
             with self.optimizer.autocast():
-                logits = self.network(*inputs)
-            loss = loss_of(logits, inputs, targets) / n_pieces
+                logits = self.network(*batch.inputs)
+            loss = loss_of(logits, batch) / n_pieces
             self.optimizer.backward(loss)
-            total += loss.item()
+            total += loss.detach()
         return total
+
+    def _batches(self, passages: Sequence[Passage]) -> list[TrainingBatch]:
+        # Seeded by the place in the data, so that a resumed run draws the same windows.
+        return self.batcher(passages, np.random.default_rng(self.n_examples))
 
     def _set_dropout(self, rate: float) -> None:
         own = getattr(self.inputs.settings.encoder, "dropout", None)
         for name, module in self.network.named_modules():
             if isinstance(module, torch.nn.Dropout):
                 module.p = own if own and name.startswith("encoder.") else rate
-
-    def _counts_without(self, fold: int | None) -> Counts | None:
-        if fold is None or self._folds is None:
-            return self.predictor.counts
-        if fold not in self._fold_counts:
-            self._fold_counts[fold] = Counts.from_bytes(fold_file(self._folds, fold).read_bytes())
-        return self._fold_counts[fold]

@@ -48,6 +48,8 @@ def build_untrained(settings: Settings, resources: Resources) -> tuple[ModelFold
     """The folder lacks weights, which are the network's."""
     from ..model.networks import load_own_weights
 
+    if resources.counts and "counts" not in settings.features:
+        raise ConfigError("this model reads no counts: set 'counts' to null")
     folder = ModelFolder(settings, resources.count_files())
     if isinstance(settings.encoder, HuggingFaceConfig):
         if resources.vocabulary or resources.embeddings:

@@ -60,7 +60,7 @@ def learn_pieces(texts: Iterable[str], size: int = 32_000) -> bytes:
 def renumber_for_xlm_roberta(data: bytes) -> bytes:
     """Its SentencePiece model with the ids that its embeddings have.
 
-    That is half the size of its tokenizer.json, and takes a sixth of the memory.
+    That is half the size of its tokenizer.json, and gives each piece's probability.
     """
     from sentencepiece import sentencepiece_model_pb2
 

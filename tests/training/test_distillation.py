@@ -1,22 +1,31 @@
-from itertools import cycle
+from copy import deepcopy
 
+import numpy as np
 import pytest
 import torch
 import transformers
 
 from spacy_punct import ConfigError, ModelError, Restorer
 from spacy_punct.cli.distill import distill as distill_command
+from spacy_punct.model.networks import load_network
 from spacy_punct.model.store import open_model
+from spacy_punct.model.weights import dump_weights, load_weights
 from spacy_punct.nn.encoders.huggingface import HuggingFaceEncoder
 from spacy_punct.nn.encoders.pruned import from_transformer
 from spacy_punct.nn.layout import CASE_SLOTS
-from spacy_punct.nn.network import PunctNetwork, Targets
+from spacy_punct.nn.network import PunctNetwork
+from spacy_punct.nn.optimizer import StepSettings
+from spacy_punct.training.batches import TrainingBatch
 from spacy_punct.training.distillation import Plan, distill
+from spacy_punct.training.documents import Corpus
+from spacy_punct.training.feed import Feed
 from spacy_punct.training.mix_config import read_mix
-from spacy_punct.training.passages import Passage
+from spacy_punct.training.passages import Mix, Passage
 from spacy_punct.training.pruning import prune
+from spacy_punct.training.rounding import to_four_bits
+from spacy_punct.training.trainer import Trainer
 
-from ..helpers import PASSAGES, ROOT, bare, fit, fresh_nlp
+from ..helpers import PASSAGES, ROOT, TINY_BILSTM, bare, fit, fresh_nlp
 
 pytestmark = pytest.mark.slow
 
@@ -39,45 +48,81 @@ def test_an_unpruned_copy_is_the_hugging_face_model(kind):
 
 
 def test_pruning_takes_the_parts_that_do_nothing():
-    def network():
-        config, encoder = from_transformer(tiny("bert"), 16)
-        encoder.blocks[0].out.weight.data[:, 4:12] = 0
-        encoder.blocks[1].out.weight.data[:, ::2] = 0
-        encoder.blocks[2].out.weight.data[:] = encoder.blocks[2].out.bias.data[:] = 0
-        return config, PunctNetwork(encoder=encoder, n_features=4, n_labels=4, head_width=8)
-
-    (config, student), (_, teacher) = network(), network()
-    ids, labels = torch.randint(30, (8, 12)), torch.randint(2, (8, 12))
-    inputs = [ids, torch.rand(8, 12, 4 + CASE_SLOTS), ids >= 0]
-    targets = Targets(labels, labels, labels, labels, torch.randint(2, (8, 12, CASE_SLOTS)))
-    prune(student, teacher, [(inputs, targets)], config.n_layer_weights - 16 * (6 * 16 + 12 * 2))
-    assert [block.n_parts for block in student.encoder.blocks] == [2, 12, 0, 24]
-    torch.testing.assert_close(student(*inputs), teacher(*inputs), atol=1e-4, rtol=0)
+    config, encoder = from_transformer(tiny("bert"), 16)
+    encoder.blocks[0].out.weight.data[:, 4:12] = 0
+    encoder.blocks[1].out.weight.data[:, ::2] = 0
+    encoder.blocks[2].out.weight.data[:] = encoder.blocks[2].out.bias.data[:] = 0
+    network = PunctNetwork(encoder=encoder, n_features=4, n_labels=4, head_width=8)
+    uncut, ids = deepcopy(network), torch.randint(30, (8, 12))
+    labels = torch.randint(2, (8, 12, 4 + CASE_SLOTS))
+    batch = TrainingBatch(ids, torch.rand(8, 12, 4 + CASE_SLOTS), ids >= 0, labels, 96)
+    prune(network, [batch], config.n_layer_weights - 16 * (6 * 16 + 12 * 2))
+    assert [block.n_parts for block in network.encoder.blocks] == [2, 12, 0, 24]
+    torch.testing.assert_close(network(*batch.inputs), uncut(*batch.inputs), atol=1e-4, rtol=0)
 
 
-def test_a_student_a_third_the_size_restores_as_its_teacher(tiny_bert, tmp_path, monkeypatch):
-    monkeypatch.setenv("SPACY_PUNCT_CACHE", str(tmp_path / "cache"))
+def test_training_rounds_weights_as_they_are_stored():
+    name, weight = "encoder.embed.weight", torch.randn(128, 128)
+    stored = load_weights(dump_weights({name: weight.numpy()}, bits=4))[name]
+    np.testing.assert_array_equal(to_four_bits(weight), stored)
+    np.testing.assert_array_equal(to_four_bits(to_four_bits(weight)), stored)
+
+
+@pytest.fixture(scope="module")
+def teacher(tiny_bert):
     encoder = {"@architectures": "spacy_punct.HuggingFaceEncoder.v1", "name": str(tiny_bert)}
     nlp = fresh_nlp(encoder | {"adapter_rank": 4})
     fit(nlp, 100, rate=0.005)
-    teacher, plan = nlp.get_pipe("punct").shim.folder, Plan(0.34, 40, 2, 0.001, 8)
-    steps = list(distill(teacher, cycle(map(Passage, PASSAGES)), plan, device="cpu"))
-    full = 256 * (4 * 256 + 2 * 384)
-    assert 0.05 * full < steps[-1].n_weights <= 0.34 * full < steps[0].n_weights < full
-    steps[-1].trainer.to_folder().write(tmp_path / "student")
-    results = Restorer(tmp_path / "student").pipe(map(bare, PASSAGES))
+    return nlp.get_pipe("punct").shim.folder
+
+
+class Repeated(Feed):
+    def steps(self, batcher):
+        rng = np.random.default_rng(0)
+        while True:
+            yield batcher([Passage(sentences) for sentences in PASSAGES], rng)
+
+
+FEED = Repeated(Corpus.open(ROOT / "samples/corpus"), Mix(), len(PASSAGES))
+
+
+def assert_restores(folder, path):
+    folder.write(path)
+    results = Restorer(path).pipe(map(bare, PASSAGES))
     assert [result.sentences for result in results] == PASSAGES
+
+
+def test_a_student_a_third_the_size_restores_as_its_teacher(teacher, tmp_path, monkeypatch):
+    monkeypatch.setenv("SPACY_PUNCT_CACHE", str(tmp_path / "cache"))
+    plan = Plan(0.34, 40, StepSettings(0.001), sample=8, four_bits=True)
+    *_, last = distill(teacher, FEED, plan, device="cpu")
+    student = last.trainer.to_folder()
+    config, full = student.settings.encoder, 256 * (4 * 256 + 2 * 384)
+    assert 0.05 * full < config.n_layer_weights <= 0.34 * full
+    assert (config.bits, config.units[0] % 64) == (4, 0)
+    assert_restores(student, tmp_path / "student")
+    assert Trainer(student, load_network(student), "cpu").inputs.settings.encoder.bits is None
 
     teacher.write(tmp_path / "teacher")
     folders = (str(tmp_path / "teacher"), ROOT / "samples/corpus", tmp_path / "further")
-    distill_command(*folders, size=0.34, steps=2, student=str(tmp_path / "student"))
-    assert open_model(tmp_path / "further").settings == open_model(tmp_path / "student").settings
-    with pytest.raises(ModelError, match="teacher's shape"):
-        distill_command(*folders, student="fast")
-    with pytest.raises(ModelError, match="Hugging Face encoder"):
+    distill_command(*folders, steps=2, student=str(tmp_path / "student"), four_bits=True)
+    assert open_model(tmp_path / "further").settings == student.settings
+    with pytest.raises(ModelError, match="can be pruned"):
+        distill_command(*folders, size=0.5, student="fast")
+    with pytest.raises(ModelError, match="can be pruned"):
         distill_command("fast", *folders[1:])
     with pytest.raises(ConfigError, match="is the teacher"):
         distill_command(*folders[:2], tmp_path / "teacher")
+
+
+def test_a_student_with_other_pieces_learns_from_the_teacher_alone(
+    teacher, corpus, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("spacy_punct.training.distillation._GOLD_WEIGHT", 0)
+    nlp = fresh_nlp(TINY_BILSTM, vocabulary=corpus / "pieces.model")
+    student, plan = nlp.get_pipe("punct").shim.folder, Plan(None, 120, StepSettings(0.02))
+    *_, last = distill(teacher, FEED, plan, student=student, device="cpu")
+    assert_restores(last.trainer.to_folder(), tmp_path)
 
 
 def test_a_configs_mix_is_read_in_order():

@@ -6,7 +6,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ...errors import ModelError
 from .base import Encoder, attention_bias
 from .configs import PrunedConfig
 from .huggingface import EXTRA_SCALE
@@ -68,6 +67,9 @@ class Attention(Block):
     def activations(self, states: Tensor, bias: Tensor) -> Tensor:
         qkv = self.into(states).reshape(states.shape[0], -1, 3, self.n_parts, self.part_width)
         query, key, value = qkv.permute(2, 0, 3, 1, 4).unbind(0)
+        if states.is_cuda:
+            mixed = functional.scaled_dot_product_attention(query, key, value, bias.to(query.dtype))
+            return mixed.transpose(1, 2).flatten(2)
         # Fused attention's backward pass is several times slower than plain products on a CPU.
         weights = (query @ key.transpose(2, 3) * self.part_width**-0.5 + bias).softmax(-1)
         return (weights @ value).transpose(1, 2).flatten(2)
@@ -105,12 +107,15 @@ class PrunedEncoder(Encoder):
         return states
 
 
+def can_be_pruned(transformer: Any) -> bool:
+    own = transformer.config
+    return own.model_type in ("bert", "roberta", "xlm-roberta") and own.hidden_act == "gelu"
+
+
 @torch.no_grad()
 def from_transformer(transformer: Any, max_pieces: int) -> tuple[PrunedConfig, PrunedEncoder]:
     """The same function as a Hugging Face model's, with nothing removed yet."""
     own = transformer.config
-    if own.model_type not in ("bert", "roberta", "xlm-roberta") or own.hidden_act != "gelu":
-        raise ModelError(f"only a BERT or RoBERTa encoder can be pruned, not '{own.model_type}'")
     embeddings, layers = transformer.embeddings, transformer.encoder.layer
     config = PrunedConfig(
         n_pieces=own.vocab_size,
