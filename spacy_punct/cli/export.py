@@ -36,6 +36,10 @@ def export(
     int8: Annotated[
         bool | None, Option("--int8/--fp32", help="How to store the weights. Default: int8.")
     ] = None,
+    lang: Annotated[
+        str | None,
+        Option(help="The dev text's language, outside subfolders like de/. Default: the model's."),
+    ] = None,
 ) -> None:
     """Write a trained model as a compact folder that runs with ONNX Runtime."""
     from ..model.store import open_model, trainable
@@ -50,8 +54,8 @@ def export(
         raise ConfigError("a punctuators folder has no place for --int8, --timed or --overlap")
     if timed_words and not timed:
         raise ConfigError("--timed-words needs --timed")
-    if calibration_words and not calibrate:
-        raise ConfigError("--calibration-words needs --calibrate")
+    if (calibration_words or lang) and not calibrate:
+        raise ConfigError(f"--{'lang' if lang else 'calibration-words'} needs --calibrate")
     folder = trainable(open_model(model))
     settings = folder.settings
     if window not in (None, settings.window) and settings.encoder.has_fixed_window:
@@ -59,7 +63,7 @@ def export(
     overlap = settings.overlap if overlap is None else overlap
     window = settings.window if window is None else window
     folder = replace(folder, settings=replace(settings, window=window, overlap=overlap))
-    texts = read_references(calibrate) if calibrate else []
+    texts = read_references(calibrate, lang=lang or settings.language) if calibrate else []
     recordings = [read_recordings(file, timed_words or 30_000) for file in timed or ()]
     if format == "spacy-punct":
         folder = export_model(folder, int8=int8 is not False)

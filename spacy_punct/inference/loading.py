@@ -7,7 +7,7 @@ from ..model.backends.backend import Backend
 from ..model.counts import Counts
 from ..model.folder import COUNTS, GRAPH, INT8_GRAPH, WEIGHTS, ModelFolder
 from ..model.store import StoredModel
-from ..model.tokenizers import load_tokenizer
+from ..model.tokenizers import Tokenizer, load_tokenizer
 from ..model.weights import load_weights
 from ..util.devices import has_fast_int8, resolve_device
 from .predictor import NetworkPredictor, Predictor
@@ -24,7 +24,7 @@ def load_predictor(folder: StoredModel, device: str) -> Predictor[Any]:
 def load_network_predictor(folder: ModelFolder, device: str) -> NetworkPredictor:
     tokenizer = load_tokenizer(folder.files)
     return NetworkPredictor(
-        folder.settings, tokenizer, load_counts(folder), _load_backend(folder, device)
+        folder.settings, tokenizer, load_counts(folder), _load_backend(folder, tokenizer, device)
     )
 
 
@@ -35,7 +35,7 @@ def load_counts(folder: ModelFolder) -> Counts | None:
 _parse_counts = lru_cache(maxsize=1)(Counts.from_bytes)
 
 
-def _load_backend(folder: ModelFolder, device: str) -> Backend:
+def _load_backend(folder: ModelFolder, tokenizer: Tokenizer, device: str) -> Backend:
     device = resolve_device(device, try_mps=False)
     if device == "cpu" and GRAPH in folder.files:
         from ..model.backends.onnx_backend import OnnxBackend
@@ -44,11 +44,10 @@ def _load_backend(folder: ModelFolder, device: str) -> Backend:
         if INT8_GRAPH in folder.files and has_fast_int8():
             return OnnxBackend(folder.files[INT8_GRAPH], weights, budget=1)
         return OnnxBackend(folder.files[GRAPH], weights)
-    if device == "cpu" and folder.settings.encoder.is_built_on_use:
-        from ..model.backends.merged import merged_graph
-        from ..model.backends.onnx_backend import OnnxBackend
+    if device == "cpu" and folder.settings.encoder.is_bert_like:
+        from ..model.backends.bert_backend import BertBackend
 
-        return OnnxBackend(merged_graph(folder), {}, budget=1)
+        return BertBackend(folder, tokenizer)
     from ..model.backends.torch_backend import TorchBackend
     from ..model.networks import load_merged_network
 

@@ -1,13 +1,48 @@
 """Fetch and check the pretrained weights that an adapter was trained on."""
 
 import hashlib
+import json
+from collections.abc import Callable
 from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ..errors import ModelError
 from ..util.hub import download
-from .tokenizers import require_transformers
 
 BASE_WEIGHTS = "model.safetensors"
+# NumPy has no bfloat16, which is the upper half of a float32.
+_STORED_TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2"}
+
+
+class BaseWeights:
+    """A base model's tensors as float32, by their names inside the encoder.
+
+    The `safetensors` package would keep every page that it has read in memory.
+    """
+
+    def __init__(self, base: dict[str, str]) -> None:
+        self._file = fetch_base(base) / BASE_WEIGHTS
+        with self._file.open("rb") as stream:
+            header = json.loads(stream.read(int.from_bytes(stream.read(8), "little")))
+            self._start = stream.tell()
+        self._entries = {_plain_name(name): entry for name, entry in header.items()}
+
+    def read(self, name: str) -> NDArray:
+        return _as_float32(self._map(name))
+
+    def mapped(self, name: str) -> Callable[[NDArray], NDArray]:
+        """A function that reads some rows of a matrix."""
+        matrix = self._map(name)
+        return lambda rows: _as_float32(matrix[rows])
+
+    def _map(self, name: str) -> NDArray:
+        entry = self._entries.get(name)
+        if entry is None or entry["dtype"] not in _STORED_TYPES:
+            raise ModelError(f"the base model's file {self._file} has no float weights '{name}'")
+        dtype, start = _STORED_TYPES[entry["dtype"]], self._start + entry["data_offsets"][0]
+        return np.asarray(np.memmap(self._file, dtype, "r", start, tuple(entry["shape"])))
 
 
 def describe_base(name: str) -> dict[str, str]:
@@ -30,7 +65,6 @@ def fetch_base(base: dict[str, str]) -> Path:
 
 
 def _fetch(name: str, revision: str) -> Path:
-    require_transformers()
     if Path(name).is_absolute() or Path(name).is_dir():
         if not (file := Path(name, BASE_WEIGHTS)).is_file():
             raise ModelError(f"the base model's file {file} is missing")
@@ -48,3 +82,15 @@ def _fetch(name: str, revision: str) -> Path:
 def _checksum(file: Path) -> str:
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _plain_name(name: str) -> str:
+    """A file with a language-model head has a prefix, and an old one has other names for norms."""
+    name = name.removeprefix("bert.").removeprefix("roberta.")
+    return name.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
+
+
+def _as_float32(values: NDArray) -> NDArray:
+    if values.dtype == np.uint16:
+        return (values.astype(np.uint32) << 16).view(np.float32)
+    return values.astype(np.float32)

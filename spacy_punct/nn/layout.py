@@ -8,6 +8,8 @@ CASE_SLOTS = 16
 # The flags give a piece's place in its word, and at a window's ends, the window's place in a text.
 N_FLAGS = 4
 FIRST_PIECE, LAST_PIECE, REAL_START, REAL_END = range(-CASE_SLOTS - N_FLAGS, -CASE_SLOTS)
+# The features are scaled by this for a pretrained encoder, whose embeddings are smaller than ours.
+EXTRA_SCALE = 0.1
 
 
 @dataclass(frozen=True)

@@ -13,15 +13,18 @@ from ..model.backends.torch_backend import TorchBackend
 from ..model.folder import GRAPH, INT8_GRAPH, WEIGHTS, ModelFolder
 from ..model.networks import load_network
 from ..model.weights import dump_weights, load_weights
+from ..nn.encoders.configs import PrunedConfig
 from ..nn.layout import CASE_SLOTS
 
 
 def export_model(folder: ModelFolder, *, int8: bool = True) -> ModelFolder:
-    """An adapter or a pruned encoder gets no graph here: that is built on first use."""
-    weights = dump_weights(load_weights(folder.files[WEIGHTS]), int8=int8)
+    """An adapter or a pruned encoder gets no graph here: that is written on loading."""
+    encoder = folder.settings.encoder
+    bits = encoder.bits if int8 and isinstance(encoder, PrunedConfig) else None
+    weights = dump_weights(load_weights(folder.files[WEIGHTS]), int8=int8, bits=bits)
     files = {name: data for name, data in folder.files.items() if name != INT8_GRAPH}
     folder = replace(folder, files=files | {WEIGHTS: weights})
-    if folder.settings.encoder.is_built_on_use:
+    if encoder.is_adapter or encoder.is_bert_like:
         return folder
     network = load_network(folder)
     graph = trace_graph(network)
@@ -31,7 +34,7 @@ def export_model(folder: ModelFolder, *, int8: bool = True) -> ModelFolder:
     if not np.allclose(found[batch.mask], expected[batch.mask], atol=1e-2):
         raise ModelError("this encoder cannot be exported: its graph disagrees with torch")
     graphs = {GRAPH: graph}
-    if int8 and folder.settings.encoder.suits_int8:
+    if int8 and encoder.suits_int8:
         graphs[INT8_GRAPH] = rewrite_int8(graph)
     return replace(folder, files=folder.files | graphs)
 

@@ -57,10 +57,22 @@ def n_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def has_fast_int8() -> bool:
-    """Whether to compute in int8. Without VNNI that is no faster, and its sums can overflow."""
+def largest_int8_weight() -> int | None:
+    """How large a weight may be in an int8 product, or None if the user wants float32.
+
+    Without VNNI, products of a weight and a byte are summed in pairs, which must fit in 16 bits.
+    """
     if os.environ.get("SPACY_PUNCT_INT8") == "0":
-        return False
+        return None
+    return 127 if _has_vnni() else 64
+
+
+def has_fast_int8() -> bool:
+    """Whether a graph with weights of all eight bits can be used."""
+    return largest_int8_weight() == 127
+
+
+def _has_vnni() -> bool:
     try:
         with Path("/proc/cpuinfo").open() as lines:
             flags = next((line for line in lines if line.startswith("flags")), "").split()

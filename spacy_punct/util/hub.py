@@ -1,5 +1,6 @@
 """Files from the Hugging Face hub."""
 
+import sys
 from http import HTTPStatus
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from ..errors import ModelError
 
 # The hub answers with the first two for a repository that does not exist, too.
 _MISSING = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
+_LARGE_BYTES = 50_000_000
 
 
 class NotOnHub(ModelError):
@@ -23,7 +25,10 @@ def download(repository: str, name: str, revision: str = "main") -> Path:
         ):
             return Path(cached)
         # This fails at once without a network, where a download retries for half a minute.
-        hub.get_hf_file_metadata(hub.hf_hub_url(repository, name, revision=revision))
+        size = hub.get_hf_file_metadata(hub.hf_hub_url(repository, name, revision=revision)).size
+        if size and size >= _LARGE_BYTES:
+            # On a terminal, the client adds a progress bar.
+            print(f"Downloading {repository} once ({size / 1e6:,.0f} MB)", file=sys.stderr)
         return Path(hub.hf_hub_download(repository, name, revision=revision))
     except Exception as error:  # The client raises those of several HTTP libraries.
         raise _explain(error) from error

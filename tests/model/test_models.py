@@ -13,6 +13,7 @@ from spacy_punct import ConfigError, ModelError, Restorer
 from spacy_punct.inference.loading import load_predictor
 from spacy_punct.model import tokenizers
 from spacy_punct.model.folder import GRAPH, INT8_GRAPH, SHIPPED
+from spacy_punct.model.networks import load_network
 from spacy_punct.model.store import open_model
 from spacy_punct.text.words import Words
 
@@ -70,15 +71,15 @@ def test_a_later_format_asks_for_an_upgrade(fast_copy):
         Restorer(fast_copy)
 
 
-def test_accurate_without_the_extra(monkeypatch):
+def test_accurate_on_torch_without_the_extra(monkeypatch):
     monkeypatch.setattr(tokenizers.importlib.util, "find_spec", lambda name: None)
     with pytest.raises(ModelError, match=r"\[transformers\]"):
-        Restorer("accurate")
+        load_network(open_model("accurate"))
 
 
 @pytest.mark.slow
 def test_accurate_with_neither_network_nor_cache(tmp_path):
-    empty = dict.fromkeys(("HF_HOME", "HF_HUB_CACHE", "SPACY_PUNCT_CACHE"), str(tmp_path))
+    empty = dict.fromkeys(("HF_HOME", "HF_HUB_CACHE"), str(tmp_path))
     done = cli(
         "restore", "-m", "accurate", stdin="hi", env=os.environ | empty | {"HF_HUB_OFFLINE": "1"}
     )

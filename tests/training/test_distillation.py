@@ -92,8 +92,7 @@ def assert_restores(folder, path):
     assert [result.sentences for result in results] == PASSAGES
 
 
-def test_a_student_a_third_the_size_restores_as_its_teacher(teacher, tmp_path, monkeypatch):
-    monkeypatch.setenv("SPACY_PUNCT_CACHE", str(tmp_path / "cache"))
+def test_a_student_a_third_the_size_restores_as_its_teacher(teacher, tmp_path):
     plan = Plan(0.34, 40, StepSettings(0.001), sample=8, four_bits=True)
     *_, last = distill(teacher, FEED, plan, device="cpu")
     student = last.trainer.to_folder()

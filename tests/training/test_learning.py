@@ -52,12 +52,7 @@ def test_hugging_face_tuned_whole(tiny_bert, tmp_path):
 
 @pytest.mark.slow
 def test_hugging_face_adapter(tiny_bert, tmp_path, monkeypatch):
-    monkeypatch.setenv("SPACY_PUNCT_CACHE", str(tmp_path / "cache"))
     assert_learned_and_survives(hugging_face(tiny_bert, 4), tmp_path)
-    for merged in (tmp_path / "cache").glob("*.merged"):
-        merged.write_bytes(merged.read_bytes()[:-5])
-    assert Restorer(tmp_path / "exported")(bare(PASSAGES[0])).sentences == PASSAGES[0]
-    monkeypatch.setenv("SPACY_PUNCT_CACHE", str(tmp_path / "empty"))
     monkeypatch.setattr("spacy_punct.model.base_model._checksum", lambda file: "other")
     with pytest.raises(ModelError, match="wrong checksum"):
         Restorer(tmp_path / "exported")

@@ -17,7 +17,7 @@ _OPSET = 20
 def trace_graph(network: PunctNetwork) -> bytes:
     """A graph that names its weights but does not hold them, so that one file of weights
     serves both ONNX Runtime and torch."""
-    model = trace_network(network, with_weights=False)
+    model = _trace_network(network)
     graph = model.graph
     inputs = [value for value in graph.input if value.name in Batch._fields]
     del graph.input[:]
@@ -30,14 +30,14 @@ def trace_graph(network: PunctNetwork) -> bytes:
     return model.SerializeToString()
 
 
-def trace_network(network: PunctNetwork, *, with_weights: bool) -> onnx.ModelProto:
+def _trace_network(network: PunctNetwork) -> onnx.ModelProto:
     if isinstance(network.encoder, HuggingFaceEncoder):
         network.encoder.transformer.set_attn_implementation("eager")
     # The example has padding, so that no shortcut for unpadded input is traced.
     mask = torch.arange(7) < torch.tensor([[7], [5]])
     example = (mask.long(), torch.zeros(2, 7, network.n_features + CASE_SLOTS), mask)
     inputs = dict(zip(Batch._fields, example, strict=True))
-    return trace(network, inputs, ["logits"], with_weights=with_weights)
+    return trace(network, inputs, ["logits"], with_weights=False)
 
 
 def trace(

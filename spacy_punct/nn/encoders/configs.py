@@ -35,9 +35,9 @@ class EncoderConfig(ABC):
         return False
 
     @property
-    def is_built_on_use(self) -> bool:
-        """Whether its graph holds its weights, and so is built into the cache, not the folder."""
-        return self.is_adapter
+    def is_bert_like(self) -> bool:
+        """Whether its graph is written on loading, from the weights that `model.bert` reads."""
+        return False
 
     def to_dict(self) -> dict[str, Any]:
         return {"kind": self.kind} | {k: v for k, v in asdict(self).items() if v is not None}
@@ -108,6 +108,17 @@ class HuggingFaceConfig(EncoderConfig):
     def is_adapter(self) -> bool:
         return self.base is not None
 
+    @property
+    def is_bert_like(self) -> bool:
+        config = self.config
+        return (
+            self.is_adapter
+            and config["model_type"] in ("bert", "roberta", "xlm-roberta", "camembert")
+            and config.get("hidden_act") == "gelu"
+            and config.get("position_embedding_type", "absolute") == "absolute"
+            and not config.get("is_decoder")
+        )
+
     def build(self, window: int, transformer: Any = None) -> "Encoder":
         from .huggingface import HuggingFaceEncoder
 
@@ -130,7 +141,7 @@ class PrunedConfig(EncoderConfig):
     bits: int | None = None
 
     @property
-    def is_built_on_use(self) -> bool:
+    def is_bert_like(self) -> bool:
         return True
 
     @property

@@ -5,10 +5,8 @@ from typing import Any
 from torch import Tensor
 
 from ..adapter import add_adapters
+from ..layout import EXTRA_SCALE
 from .base import Encoder
-
-# Pretrained embeddings are about a tenth the size of ours.
-EXTRA_SCALE = 0.1
 
 
 class HuggingFaceEncoder(Encoder):

@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ..layout import EXTRA_SCALE
 from .base import Encoder, attention_bias
 from .configs import PrunedConfig
-from .huggingface import EXTRA_SCALE
 
 
 class Block(nn.Module):

@@ -1,0 +1,154 @@
+"""A BERT-like network's weights, read a block at a time and without torch.
+
+They are a pruned encoder's own, or an adapter's merged with those of its base model.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from ..errors import ModelError
+from ..nn.encoders.configs import HuggingFaceConfig, PrunedConfig
+from .base_model import BaseWeights
+from .folder import WEIGHTS, ModelFolder
+from .weights import widen
+
+_MISFIT = f"the model's {WEIGHTS} does not fit the network's settings"
+
+
+class Layer(NamedTuple):
+    """A linear layer, with a row of weights for each output."""
+
+    weight: NDArray
+    bias: NDArray
+    # If the weights are whole numbers, what one stands for in each row.
+    steps: NDArray | None = None
+
+
+class Norm(NamedTuple):
+    weight: NDArray
+    bias: NDArray
+
+
+class Block(NamedTuple):
+    """Attention, if it has heads, or a feed-forward block. An empty one is only its norm."""
+
+    n_heads: int
+    # The queries, keys and values, or the units.
+    into: list[Layer]
+    out: Layer | None
+    norm: Norm
+
+
+class BertWeights(ABC):
+    norm_eps: float
+    # What is added at each place of a window, and the norm that follows.
+    positions: NDArray
+    norm: Norm
+
+    def __init__(self, folder: ModelFolder) -> None:
+        self._stored = safetensors.numpy.load(folder.files[WEIGHTS])
+
+    @abstractmethod
+    def embed(self, ids: NDArray) -> NDArray:
+        """The vectors of these pieces. The whole table is never widened or read."""
+
+    @abstractmethod
+    def blocks(self) -> Iterator[Block]:
+        """This can be read once, as it lets go of each block's weights."""
+
+    def take(self, name: str) -> NDArray:
+        """One of the folder's own weights, which is then let go."""
+        return widen(*self._take_stored(name))
+
+    def take_layer(self, name: str) -> Layer:
+        return Layer(*self._take_pair(name))
+
+    def _take_pair(self, name: str) -> tuple[NDArray, NDArray]:
+        return self.take(f"{name}.weight"), self.take(f"{name}.bias")
+
+    def _take_stored(self, name: str) -> tuple[NDArray, NDArray | None]:
+        if name not in self._stored:
+            raise ModelError(_MISFIT)
+        return self._stored.pop(name), self._stored.pop(f"{name}:scale", None)
+
+
+class PrunedWeights(BertWeights):
+    def __init__(self, folder: ModelFolder, config: PrunedConfig) -> None:
+        super().__init__(folder)
+        self._config, self.norm_eps = config, config.norm_eps
+        self._table, self._scales = self._take_stored("encoder.embed.weight")
+        self.positions = self.take("encoder.positions.weight")
+        self.norm = Norm(*self._take_pair("encoder.norm"))
+        if len(self._table) != config.n_pieces or len(self.positions) != folder.settings.window:
+            raise ModelError(_MISFIT)
+
+    def embed(self, ids: NDArray) -> NDArray:
+        return widen(self._table[ids], None if self._scales is None else self._scales[ids])
+
+    def blocks(self) -> Iterator[Block]:
+        config = self._config
+        for number, (n_heads, n_units) in enumerate(zip(config.heads, config.units, strict=True)):
+            yield self._block(2 * number, n_heads, n_heads * config.head_width)
+            yield self._block(2 * number + 1, 0, n_units)
+
+    def _block(self, number: int, n_heads: int, inner_width: int) -> Block:
+        name = f"encoder.blocks.{number}"
+        norm = Norm(*self._take_pair(f"{name}.norm"))
+        if not inner_width:
+            return Block(0, [], None, norm)
+        into, out = self._take_pair(f"{name}.into"), self.take_layer(f"{name}.out")
+        if out.weight.shape != (self._config.width, inner_width):
+            raise ModelError(_MISFIT)
+        parts = (np.split(values, 3 if n_heads else 1) for values in into)
+        return Block(n_heads, list(map(Layer, *parts)), out, norm)
+
+
+class AdaptedWeights(BertWeights):
+    def __init__(self, folder: ModelFolder, encoder: HuggingFaceConfig) -> None:
+        super().__init__(folder)
+        assert encoder.base is not None
+        self._config, self.norm_eps = encoder.config, encoder.config["layer_norm_eps"]
+        self._base = base = BaseWeights(encoder.base)
+        self._table = base.mapped("embeddings.word_embeddings.weight")
+        # RoBERTa counts positions from after its padding piece's id.
+        first = 0 if self._config["model_type"] == "bert" else self._config["pad_token_id"] + 1
+        positions = base.read("embeddings.position_embeddings.weight")[first:]
+        self.positions = positions + base.read("embeddings.token_type_embeddings.weight")[0]
+        self.norm = Norm(*self._base_pair("embeddings.LayerNorm"))
+
+    def embed(self, ids: NDArray) -> NDArray:
+        return self._table(ids)
+
+    def blocks(self) -> Iterator[Block]:
+        n_heads = self._config["num_attention_heads"]
+        for number in range(self._config["num_hidden_layers"]):
+            layer = f"encoder.layer.{number}"
+            projections = [f"{layer}.attention.self.{name}" for name in ("query", "key", "value")]
+            yield self._block(n_heads, projections, f"{layer}.attention.output")
+            yield self._block(0, [f"{layer}.intermediate.dense"], f"{layer}.output")
+
+    def _block(self, n_heads: int, into: list[str], output: str) -> Block:
+        out, norm = self._merged(f"{output}.dense"), Norm(*self._base_pair(f"{output}.LayerNorm"))
+        return Block(n_heads, list(map(self._merged, into)), out, norm)
+
+    def _merged(self, name: str) -> Layer:
+        weight, bias = self._base_pair(name)
+        up, down = (self.take(f"encoder.transformer.{name}.{half}") for half in ("up", "down"))
+        return Layer(weight + up @ down, bias)
+
+    def _base_pair(self, name: str) -> tuple[NDArray, NDArray]:
+        return self._base.read(f"{name}.weight"), self._base.read(f"{name}.bias")
+
+
+def open_bert_weights(folder: ModelFolder) -> BertWeights:
+    """The encoder must be one whose `is_bert_like` is true."""
+    encoder = folder.settings.encoder
+    if isinstance(encoder, PrunedConfig):
+        return PrunedWeights(folder, encoder)
+    assert isinstance(encoder, HuggingFaceConfig)
+    return AdaptedWeights(folder, encoder)
