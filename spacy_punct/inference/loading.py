@@ -9,7 +9,7 @@ from ..model.folder import COUNTS, GRAPH, INT8_GRAPH, WEIGHTS, ModelFolder
 from ..model.store import StoredModel
 from ..model.tokenizers import Tokenizer, load_tokenizer
 from ..model.weights import load_weights
-from ..util.devices import has_fast_int8, resolve_device
+from ..util.devices import resolve_device
 from .predictor import NetworkPredictor, Predictor
 
 
@@ -38,12 +38,10 @@ _parse_counts = lru_cache(maxsize=1)(Counts.from_bytes)
 def _load_backend(folder: ModelFolder, tokenizer: Tokenizer, device: str) -> Backend:
     device = resolve_device(device, try_mps=False)
     if device == "cpu" and GRAPH in folder.files:
-        from ..model.backends.onnx_backend import OnnxBackend
+        from ..model.backends.onnx_backend import open_exported
 
         weights = load_weights(folder.files[WEIGHTS])
-        if INT8_GRAPH in folder.files and has_fast_int8():
-            return OnnxBackend(folder.files[INT8_GRAPH], weights, budget=1)
-        return OnnxBackend(folder.files[GRAPH], weights)
+        return open_exported(folder.files[GRAPH], folder.files.get(INT8_GRAPH), weights)
     if device == "cpu" and folder.settings.encoder.is_bert_like:
         from ..model.backends.bert_backend import BertBackend
 

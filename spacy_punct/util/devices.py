@@ -9,6 +9,8 @@ from pathlib import Path
 
 from ..errors import ConfigError
 
+FULL_INT8 = 127
+
 
 def check_device(device: str) -> str:
     if not re.fullmatch(r"auto|cpu|mps|cuda(:\d+)?", device):
@@ -64,12 +66,7 @@ def largest_int8_weight() -> int | None:
     """
     if os.environ.get("SPACY_PUNCT_INT8") == "0":
         return None
-    return 127 if _has_vnni() else 64
-
-
-def has_fast_int8() -> bool:
-    """Whether a graph with weights of all eight bits can be used."""
-    return largest_int8_weight() == 127
+    return FULL_INT8 if _has_vnni() else 64
 
 
 def _has_vnni() -> bool:

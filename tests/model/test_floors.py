@@ -22,7 +22,7 @@ NEEDS_HUB = pytest.mark.skipif(not os.environ.get("SPACY_PUNCT_TEST_HUB"), reaso
     ],
 )
 def test_f1(monkeypatch, model, int8, floors):
-    monkeypatch.setattr("spacy_punct.inference.loading.has_fast_int8", lambda: int8)
+    monkeypatch.setenv("SPACY_PUNCT_INT8", str(int(int8)))
     engine = Restorer(model, device="cpu").engine
     figures = evaluate(engine, read_references(ROOT / "samples/corpus")).predicted
     found = [figures[name].f for name in ("marks", "boundary", "upper")]

@@ -12,10 +12,13 @@ import torch
 from spacy_punct import ConfigError, ModelError, Restorer
 from spacy_punct.inference.loading import load_predictor
 from spacy_punct.model import tokenizers
+from spacy_punct.model.backends import onnx_backend
 from spacy_punct.model.folder import GRAPH, INT8_GRAPH, SHIPPED
 from spacy_punct.model.networks import load_network
 from spacy_punct.model.store import open_model
 from spacy_punct.text.words import Words
+from spacy_punct.training.export import export_model
+from spacy_punct.util import devices
 
 from ..helpers import ROOT, assert_one_line_error, cli, run_python
 
@@ -30,12 +33,25 @@ def probabilities(folder, *without):
 
 
 def test_back_ends_agree(monkeypatch):
-    """The int8 graph is forced on, as only some CPUs choose it."""
-    monkeypatch.setattr("spacy_punct.inference.loading.has_fast_int8", lambda: True)
-    folder = open_model("fast")
+    folder = export_model(open_model("fast"))
     expected = probabilities(folder, GRAPH, INT8_GRAPH)
     np.testing.assert_allclose(probabilities(folder, INT8_GRAPH), expected, atol=1e-4)
-    assert 1e-4 < (probabilities(folder) - expected).abs().max() < 0.1
+    found = []
+    for limit in (devices.FULL_INT8, 64):
+        monkeypatch.setattr(onnx_backend, "largest_int8_weight", lambda limit=limit: limit)
+        found.append(probabilities(folder))
+        assert 1e-4 < (found[-1] - expected).abs().max() < 0.1
+    assert not torch.equal(*found)
+    monkeypatch.undo()
+    monkeypatch.setenv("SPACY_PUNCT_INT8", "0")
+    np.testing.assert_allclose(probabilities(folder), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("has_vnni", [True, False])
+def test_an_int8_graph_that_takes_no_limit_runs_only_with_vnni(monkeypatch, has_vnni):
+    monkeypatch.setattr(devices, "_has_vnni", lambda: has_vnni)
+    folder = open_model(ROOT / "tests/stored/v1/model")
+    assert torch.equal(probabilities(folder), probabilities(folder, INT8_GRAPH)) != has_vnni
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without CUDA")

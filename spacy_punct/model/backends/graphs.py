@@ -23,11 +23,15 @@ def trace_graph(network: PunctNetwork) -> bytes:
     del graph.input[:]
     graph.input.extend(inputs)
     for name, weight in network.named_parameters():
-        tensor = graph.initializer.add(name=name, data_type=onnx.TensorProto.FLOAT)
-        tensor.dims.extend(weight.shape)
-        tensor.data_location = onnx.TensorProto.EXTERNAL
-        tensor.external_data.add(key="location", value="weights.safetensors")
+        declare_weight(graph, name, weight.shape)
     return model.SerializeToString()
+
+
+def declare_weight(graph: onnx.GraphProto, name: str, shape: tuple[int, ...]) -> None:
+    """Name a float32 weight that the session will be given."""
+    tensor = graph.initializer.add(name=name, data_type=onnx.TensorProto.FLOAT, dims=shape)
+    tensor.data_location = onnx.TensorProto.EXTERNAL
+    tensor.external_data.add(key="location", value="weights.safetensors")
 
 
 def _trace_network(network: PunctNetwork) -> onnx.ModelProto:

@@ -1,13 +1,17 @@
-"""Rewrite a graph so that its large products run in int8, which pays on a CPU with VNNI.
+"""Rewrite a graph so that its large products run in int8.
 
 These operators scale activations by their largest value in the whole batch, so a rewritten graph
 must be given one window at a time: then no text affects another. The weights are converted by
-nodes in the graph, which ONNX Runtime evaluates once, when it loads.
+nodes in the graph, which ONNX Runtime evaluates once, when it loads. How large they may
+be depends on the CPU, so that is given to the graph as one more weight.
 """
 
 import numpy as np
 import onnx
 from onnx import NodeProto, TensorProto, helper, numpy_helper
+
+from .graphs import declare_weight
+from .onnx_backend import INT8_LIMIT
 
 _DOMAIN = "com.microsoft"
 # Smaller products take little time, and the output layers among them are the most sensitive.
@@ -33,11 +37,8 @@ def rewrite_int8(data: bytes) -> bytes:
             nodes.append(_quantize_lstm(nodes, node))
         else:
             nodes.append(node)
-    constants = {
-        "int8:rows": np.array([-2]),
-        "int8:top": np.float32(127),
-        "int8:tiny": np.float32(1e-12),
-    }
+    declare_weight(graph, INT8_LIMIT, (1,))
+    constants = {"int8:rows": np.array([-2]), "int8:tiny": np.float32(1e-12)}
     graph.initializer.extend(
         numpy_helper.from_array(np.asarray(v), k) for k, v in constants.items()
     )
@@ -72,7 +73,7 @@ def _quantize(nodes: list[NodeProto], weight: str, prefix: str) -> tuple[str, st
         return output
 
     largest = add("Max", add("ReduceMax", add("Abs", weight), "int8:rows"), "int8:tiny")
-    step = add("Div", largest, "int8:top")
+    step = add("Div", largest, INT8_LIMIT)
     values = add("Cast", add("Round", add("Div", weight, step)), to=TensorProto.INT8)
     scale = add("Squeeze", step, "int8:rows")
     return values, scale, add("Cast", add("Sub", scale, scale), to=TensorProto.INT8)

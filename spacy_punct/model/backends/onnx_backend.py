@@ -6,16 +6,19 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
 from typing import TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import ConfigError, ModelError
-from ...util.devices import n_cores
+from ...util.devices import FULL_INT8, largest_int8_weight, n_cores
 from .backend import Batch
 from .onnx_runtime import onnxruntime
 
 _In = TypeVar("_In")
 _Out = TypeVar("_Out")
 _CUDA = "CUDAExecutionProvider"
+# The weight that tells an int8 graph how large its whole numbers may be.
+INT8_LIMIT = "int8:limit"
 
 
 def open_session(
@@ -75,3 +78,17 @@ class OnnxBackend:
     def _run(self, batch: Batch) -> NDArray:
         logits: NDArray = self._session.run(None, batch._asdict())[0]
         return logits
+
+
+def open_exported(
+    graph: bytes, int8_graph: bytes | None, weights: dict[str, NDArray]
+) -> OnnxBackend:
+    """A back end on the faster of a folder's graphs that this CPU computes correctly."""
+    limit = largest_int8_weight()
+    if int8_graph and limit and INT8_LIMIT.encode() in int8_graph:
+        weights = weights | {INT8_LIMIT: np.array([limit], dtype=np.float32)}
+        return OnnxBackend(int8_graph, weights, budget=1)
+    # A graph from an earlier release takes no limit, and uses all eight bits.
+    if int8_graph and limit == FULL_INT8:
+        return OnnxBackend(int8_graph, weights, budget=1)
+    return OnnxBackend(graph, weights)
