@@ -63,7 +63,7 @@ class Recipes:
 
     def balanced(self) -> Iterator[Step]:
         optimizer = StepSettings(2e-4, weight_decay=0.01, head_scale=2)
-        plan = Plan(0.35, optimizer=optimizer, n_cuts=10, sample=384, four_bits=True)
+        plan = Plan(0.34, optimizer=optimizer, n_cuts=10, sample=384, four_bits=True)
         return self._distill("accurate", None, self._feed("accurate", 160), plan)
 
     def fast(self) -> Iterator[Step]:
