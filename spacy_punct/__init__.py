@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .batch.single import restore_file, restore_string
-    from .errors import ConfigError, InputError, ModelError, PunctError
+    from .errors import ConfigError, InputError, LanguageWarning, ModelError, PunctError
     from .inference.restorer import Restorer
     from .inference.stream import Sentence, Stream
     from .pipeline.extensions import register_extensions
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _MODULES = {
     "ConfigError": "errors",
     "InputError": "errors",
+    "LanguageWarning": "errors",
     "ModelError": "errors",
     "PunctError": "errors",
     "Restorer": "inference.restorer",
@@ -35,6 +36,7 @@ _MODULES = {
 __all__ = [
     "ConfigError",
     "InputError",
+    "LanguageWarning",
     "ModelError",
     "PunctError",
     "Restorer",

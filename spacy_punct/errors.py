@@ -15,3 +15,7 @@ class InputError(PunctError, ValueError):
 
 class ConfigError(PunctError, ValueError):
     """An option, a training config or a pipeline's order is wrong."""
+
+
+class LanguageWarning(UserWarning):
+    """A model is given a language that it was not trained on."""

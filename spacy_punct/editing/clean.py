@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..lang.language import Disfluencies
+from ..text import chars
 from ..text.marks import UNKNOWN_WORD, is_stop
 from ..text.words import Words
 from ..util.arrays import shift
@@ -78,7 +79,9 @@ def _drop(words: Words, keys: list[str], first: int, last: int, rules: Disfluenc
     # The next word takes over the quotation mark, and the capital unless it has one, as iPhone.
     is_plain = has_next and text[after : words.chunk_end[right]].islower()
     if is_plain and words.key_upper[words.key_bounds[first]] and not words.is_address[last + 1]:
-        edits.append(Edit(after, after + 1, quote + text[after].upper()))
+        edits.append(
+            Edit(after, after + 1, quote + chars.decode(chars.to_upper(words.codes[[after]])))
+        )
     elif quote:
         edits.append(Edit(after, after + 1, quote + text[after]))
     is_inside = not (quote or words.opens[first] or is_stop(chr(words.mark[first - 1])))

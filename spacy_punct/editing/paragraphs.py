@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..lang import get_language
 from ..lang.language import Language
 from ..model.pauses import Pauses
 from ..text.result import Result
@@ -29,6 +30,7 @@ _BIAS_PER_SECOND, _USUAL_PAUSE = 1.5, 0.5
 # The numbers of sentences on each side whose words are compared.
 _WINDOWS = (1, 3)
 _STEM_LETTERS = 5
+_WORD_FEATURES = ("opens ", "follows ", "early ")
 _WORD = re.compile(r"\w[\w']*")
 
 
@@ -60,7 +62,6 @@ def find_breaks(
     sentences: Sequence[str], language: Language, bias: np.ndarray | None = None
 ) -> list[int]:
     """The sentences to break after. `bias` is added to the log-odds of a break after each."""
-    assert language.paragraph_weights is not None
     weights = _load_weights(language.paragraph_weights)
     scores = [
         sum(weights.get(name, 0) * value for name, value in features.items())
@@ -125,6 +126,10 @@ def _length_cost(n_words: int) -> float:
 
 
 @cache
-def _load_weights(path: Path) -> Mapping[str, float]:
+def _load_weights(path: Path | None) -> Mapping[str, float]:
+    """A language without weights takes those of English that are not for particular words."""
+    if path is None:
+        english = _load_weights(get_language("en").paragraph_weights)
+        return {name: w for name, w in english.items() if not name.startswith(_WORD_FEATURES)}
     weights: dict[str, float] = json.loads(path.read_text(encoding="utf-8"))
     return weights

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..lang import get_language
 from ..model.pauses import Pauses
 from ..model.settings import Calibration, Settings
 from ..text.marks import AMBIGUOUS, DEFAULT_MARKS, label_marks
@@ -14,9 +13,11 @@ from ..text.words import Words
 from ..util.arrays import shift
 from .casing import choose_capitals, raise_after_prefixes
 from .constraints import Constraints
+from .languages import choose_language
 from .letters import case_spelled, find_spelled, inner_letters
 from .names import unify_names
 from .options import Options
+from .orthography import open_questions, place_capitals, raise_elisions
 from .rules import Rules
 
 _ILLEGAL = np.float32(-1e9)
@@ -42,12 +43,12 @@ class Logits:
 def decode(
     words: Words, logits: Logits, settings: Settings, options: Options, constraints: Constraints
 ) -> Decisions:
-    language = get_language(settings.language)
+    language = choose_language(options.lang, settings.languages)
     spelled: list[range] = []
     if logits.usual is not None and (spelled := find_spelled(words, language.written_forms)):
         inner, goes_on = inner_letters(spelled, len(words)), constraints.goes_on
         constraints = constraints._replace(goes_on=inner if goes_on is None else inner | goes_on)
-    rules = Rules(words, settings.marks, options, constraints)
+    rules = Rules(words, settings.marks, options, constraints, language)
     log_p = log_probabilities(logits, settings, constraints.pauses)
     is_plain = settings.encoder.has_plain_acronyms
     n_letters = rules.acronym_letters(logits.acronym > 0, whole_words=is_plain)
@@ -63,9 +64,12 @@ def decode(
     label = rules.allowed(label)
     score = np.where(rules.is_closed, 1, np.exp(log_p[np.arange(len(words)), label]))
     mark, n_periods = rules.written(label, n_letters)
-    case = _decide_case(rules, logits, shift(boundary, 1, True), settings, spelled)
-    upper, case_score = rules.keep_case(*case)
-    return Decisions(mark, boundary, n_periods, upper, score, case_score)
+    starts = shift(boundary, 1, True)
+    upper, case_score = rules.keep_case(*_decide_case(rules, logits, starts, settings, spelled))
+    if language.elides:
+        raise_elisions(words, upper, starts)
+    before = open_questions(rules, mark, boundary, upper)
+    return Decisions(mark, boundary, n_periods, upper, score, case_score, before)
 
 
 def log_probabilities(logits: Logits, settings: Settings, pauses: Pauses | None = None) -> NDArray:
@@ -110,9 +114,11 @@ def _follow_given_marks(words: Words, boundary: NDArray, after_stop: NDArray) ->
     given = np.flatnonzero(words.mark)
     codes = words.mark[given]
     stops = np.isin(label_marks(codes, DEFAULT_MARKS), (1, 3))
-    # The model judges "Mr." and "...", and a "?" that a quotation mark follows.
+    # The model judges "Mr." and "...", and a "?" that a quotation mark or a dash follows.
     ends = words.end[given]
     inner = (words.codes[ends - 1] != codes) & (words.core_end[given] < ends)
+    chunk = words.chunk_start.searchsorted(words.limit[given]) - 1
+    inner |= np.isin(words.codes[words.chunk_end[chunk] - 1], [*map(ord, "»—–")])
     doubtful = np.isin(codes, [ord(mark) for mark in AMBIGUOUS]) | inner
     boundary[given] = stops & (~doubtful | (after_stop[given] > 0))
 
@@ -130,10 +136,11 @@ def _decide_case(
     upper[first[starts & (words.count(upper) == 0)]] = True
     if all_logits.usual is not None:
         is_name = upper[first] & (inside[first] + calibration.case_bias > 0)
-        prefixes = get_language(settings.language).name_prefixes
+        prefixes = rules.language.name_prefixes
         raise_after_prefixes(words, upper, is_name, all_logits.usual, prefixes)
         biased, texts = logits + calibration.case_bias, rules.constraints.text_numbers(words)
         unify_names(words, upper, biased, all_logits.usual, starts, texts)
         case_spelled(words, spelled, upper, biased, starts)
+    place_capitals(words, upper, starts, rules.language)
     sureness = np.where(words.key_letter, np.where(upper, logits, -logits), 30)
     return upper, np.exp(-np.logaddexp(0, -np.minimum.reduceat(sureness, first)))

@@ -5,7 +5,7 @@ What only an option needs is imported when it is used, to keep start-up quick.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import repeat
 from typing import Any
@@ -14,10 +14,9 @@ import numpy as np
 
 from ..editing.draft import Draft
 from ..errors import ConfigError
-from ..lang import get_language
+from ..lang import ANY
 from ..lang.language import Language
 from ..model.pauses import Pauses, measure_pauses
-from ..text import chars
 from ..text.render import Decisions, render
 from ..text.result import Result
 from ..text.strip import is_all_caps, strip_marks
@@ -25,6 +24,7 @@ from ..text.timing import Timing
 from ..text.words import Words
 from ..util.arrays import offsets
 from .constraints import Constraints
+from .languages import LanguageCheck, choose_language
 from .options import Options
 from .predictor import LogitPredictor, Predictor
 from .stretches import reread_bare_stretches
@@ -35,17 +35,14 @@ _MARGIN_CHARS = 400
 _WORD_START = re.compile(r"(?<=\s)\S")
 _BETWEEN_TEXTS = "\n\n"
 # The options that need rules of the language, and the fields of `Language` that hold those.
-_LANGUAGE_RULES = {
-    "numbers": "written_forms",
-    "clean": "disfluencies",
-    "paragraphs": "paragraph_weights",
-}
+_LANGUAGE_RULES = {"numbers": "written_forms", "clean": "disfluencies"}
 
 
 @dataclass(frozen=True)
 class Engine:
     predictor: Predictor[Any]
     options: Options
+    check: LanguageCheck = field(default_factory=LanguageCheck, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         marks = self.predictor.marks
@@ -58,14 +55,27 @@ class Engine:
                 raise ConfigError(f"{name} needs probabilities, and a punctuators model gives none")
         for name, rules in _LANGUAGE_RULES.items():
             if getattr(self.options, name) and getattr(self.language, rules) is None:
-                raise ConfigError(f"{name} has no rules for the language '{self.language.code}'")
+                if self.language.code == ANY:
+                    raise ConfigError(f"{name} needs the text's language: give lang (--lang)")
+                raise ConfigError(f"{name} has no rules for {self.language.name}: leave it out")
+
+    @cached_property
+    def trained_languages(self) -> Sequence[str]:
+        predictor: Any = self.predictor
+        return (
+            predictor.settings if isinstance(predictor, LogitPredictor) else predictor
+        ).languages
 
     @cached_property
     def language(self) -> Language:
-        """A punctuators model is taken to be given English."""
-        if isinstance(self.predictor, LogitPredictor):
-            return get_language(self.predictor.settings.language)
-        return get_language("en")
+        return choose_language(self.options.lang, self.trained_languages)
+
+    def check_language(self, text: str) -> None:
+        """Warn, once, of a language that the model was not trained on."""
+        self.check.read(text, self.options.lang, self.trained_languages)
+
+    def lower(self, text: str) -> str:
+        return self.language.typography.lower(text)
 
     def restore_texts(
         self, texts: Iterable[str], timings: Iterable[Sequence[Timing] | None] | None = None
@@ -83,6 +93,7 @@ class Engine:
             if len(text) > BLOCK_CHARS:
                 yield Result.join(list(self.restore_parts([text], own)))
             else:
+                self.check_language(text)
                 batch.append(text)
                 pauses.append(measure_pauses(own) if own else None)
                 n_chars += len(text) + len(_BETWEEN_TEXTS)
@@ -104,16 +115,18 @@ class Engine:
             all_caps = all_caps and not _has_lower_case(chunk)
             while end := _block_end(pending, start, searched):
                 block = pending[start:end]
-                seen = chars.lower(block) if all_caps else block
+                self.check_language(block)
+                seen = self.lower(block) if all_caps else block
                 cuts = in_word, _is_in_word(pending, end)
                 part = self._restore_start(block, seen, excerpt(pauses, done, len(block)), cuts)
                 yield part
                 start, done, searched = start + len(part.source), done + len(part.source), 0
                 in_word = start == end and cuts[1]
             pending = pending[start:]
+        self.check_language(pending)
         all_caps = all_caps and (done > 0 or is_all_caps(pending))
         pauses = excerpt(pauses, done, len(pending))
-        draft = self.draft(pending, chars.lower(pending) if all_caps else pending, pauses)
+        draft = self.draft(pending, self.lower(pending) if all_caps else pending, pauses)
         words, decisions = self.decide(draft, Constraints())
         result = self.finish(draft, words, spare_cut_words(words, decisions, in_word, False))
         yield self._with_paragraphs(result, pauses)
@@ -123,7 +136,10 @@ class Engine:
         options = self.options
         if options.overwrite:
             seen = strip_marks(
-                seen, marks="marks" in options.restore, case="case" in options.restore
+                seen,
+                self.language.typography,
+                marks="marks" in options.restore,
+                case="case" in options.restore,
             )
         draft = Draft(source, source, seen, pauses, barrier)
         if options.clean and (rules := self.language.disfluencies):
@@ -169,7 +185,7 @@ class Engine:
         else:
             logits = predictor(words, real_start=real_start, real_end=constraints.real_end)
             prediction, is_bare = reread_bare_stretches(
-                predictor, words, logits, real_start, constraints.real_end
+                predictor, words, logits, self.language, real_start, constraints.real_end
             )
             constraints = constraints._replace(is_bare=is_bare)
         return words, predictor.decode(words, prediction, self.options, constraints)
@@ -177,7 +193,8 @@ class Engine:
     def render(self, source: str, words: Words, decisions: Decisions) -> Result:
         if "boundaries" not in self.options.restore:
             decisions = replace(decisions, boundary=np.zeros_like(decisions.boundary))
-        return render(source, words, decisions, recase="case" in self.options.restore)
+        recase, typography = "case" in self.options.restore, self.language.typography
+        return render(source, words, decisions, recase=recase, typography=typography)
 
     def finish(self, draft: Draft, words: Words, decisions: Decisions) -> Result:
         """The result for the draft's source."""
@@ -188,7 +205,7 @@ class Engine:
     ) -> Iterator[Result]:
         starts = offsets(np.array([len(text) + len(_BETWEEN_TEXTS) for text in texts]))[:-1]
         moved = [own.moved(start) for own, start in zip(pauses, starts, strict=True) if own]
-        seen = _BETWEEN_TEXTS.join(chars.lower(t) if is_all_caps(t) else t for t in texts)
+        seen = _BETWEEN_TEXTS.join(self.lower(t) if is_all_caps(t) else t for t in texts)
         draft = self.draft(_BETWEEN_TEXTS.join(texts), seen, Pauses.join(moved) if moved else None)
         constraints = Constraints(text_starts=draft.to_text(starts[1:]))
         result = self.finish(draft, *self.decide(draft, constraints))

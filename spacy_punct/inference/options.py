@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..errors import ConfigError
+from ..lang import language_code
 from ..text.glossary import Glossary
 from ..text.marks import NEAREST
 
@@ -31,8 +32,12 @@ class Options:
     # These two change words: into digits and initialisms, and by dropping fillers and stutters.
     numbers: bool = False
     clean: bool = False
+    # The code of the text's language. None takes the model's, if it has only one.
+    lang: str | None = None
 
     def __post_init__(self) -> None:
+        if self.lang is not None:
+            object.__setattr__(self, "lang", language_code(self.lang))
         if isinstance(self.glossary, str):
             raise ConfigError("glossary must be a list of terms, not one string")
         parts = [self.restore] if isinstance(self.restore, str) else list(self.restore)

@@ -11,7 +11,6 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ..lang import get_language
 from ..lang.language import Language
 from ..text import chars
 from ..text.marks import DEFAULT_MARKS, label_marks
@@ -20,6 +19,7 @@ from ..text.words import Words
 from ..util.arrays import ranges, shift
 from .constraints import Constraints
 from .decode import LONG_SILENCE, Logits, log_probabilities
+from .languages import choose_language
 from .options import Options
 from .predictor import LogitPredictor
 from .stretches import Runs, favour_stops_before_capitals, find_bare
@@ -47,6 +47,7 @@ _MIN_BARE_WORDS, _MIN_BARE_SURPRISE = 12, 6.0
 # A run in capitals is recased at this length. It may be a list of acronyms, so without a function
 # word it must be longer. So must a run in title case, which may be a title.
 _MIN_CAPITALS, _MIN_ACRONYMS, _MIN_TITLE_CASE = 2, 8, 10
+_ORDINAL_DIGITS = 3
 _NEVER = 50.0
 
 
@@ -58,7 +59,8 @@ def repair(
     real_start: bool,
 ) -> tuple[Words, Logits, Constraints]:
     """The words less the marks and capitals that are overruled, and what to decode them with."""
-    settings, language = predictor.settings, get_language(predictor.settings.language)
+    settings = predictor.settings
+    language = choose_language(options.lang, settings.languages)
     bare = words.without_marks_and_capitals()
     logits = predictor(bare, real_start=real_start, real_end=constraints.real_end)
     text = constraints.text_numbers(words)
@@ -88,7 +90,7 @@ def repair(
     is_lowered = is_recased | (is_inside & ~_is_name(words, was_stop, text))
     is_lowered &= ~words.is_address & ("case" in options.restore)
     places = ranges(words.start[is_lowered], (words.end - words.start)[is_lowered])
-    codes[places] = chars.to_lower(codes[places])
+    codes[places] = language.typography.to_lower(codes[places])
     repaired = Words(chars.decode(codes))
 
     logits = favour_stops_before_capitals(logits, repaired, predictor, words.mark == 0)
@@ -126,6 +128,8 @@ def _is_removable(words: Words, language: Language, constraints: Constraints) ->
     is_lone = (words.end == words.core_end + 1) & (words.codes[words.end - 1] == words.mark)
     is_initial = (words.key_lengths == 1) & ~words.is_among(language.function_words)
     is_short = is_initial | words.dotted | words.is_among(language.abbreviations)
+    if language.dotted_ordinals:
+        is_short |= (words.count(words.key_letter) == 0) & (words.key_lengths <= _ORDINAL_DIGITS)
     found = is_lone & ((is_period & ~is_short) | (words.mark == ord(","))) & ~words.closes
     if constraints.pauses is not None:
         found &= constraints.pauses.silence < LONG_SILENCE

@@ -9,6 +9,7 @@ from ..model.store import StoredModel, open_model
 from ..text.result import Result
 from ..util.devices import check_device
 from .engine import Engine
+from .languages import AUTO, choose_model
 from .loading import load_predictor
 from .options import PARTS, Options
 from .stream import DEFAULT_LOOKAHEAD, Stream
@@ -17,7 +18,9 @@ from .stream import DEFAULT_LOOKAHEAD, Stream
 class Restorer:
     """Adds marks, case and sentence boundaries to text, and changes nothing else unless asked.
 
-    model: "fast", "accurate", a punctuators model, or the path of a model or a saved pipeline.
+    model: a shipped model such as "fast", "accurate" or "multilingual", a punctuators model, or the
+        path of a model or a saved pipeline. "auto" is the default model of the language.
+    lang: the text's language, such as "de". Without it, English or the named model's own.
     device: "auto", "cpu", "cuda" or "mps".
     glossary: names and terms, written as they should appear.
     restore: which of "marks", "case" and "boundaries" to apply.
@@ -33,8 +36,9 @@ class Restorer:
 
     def __init__(
         self,
-        model: str | os.PathLike[str] = "fast",
+        model: str | os.PathLike[str] = AUTO,
         *,
+        lang: str | None = None,
         device: str = "auto",
         glossary: Sequence[str] = (),
         restore: Sequence[str] = PARTS,
@@ -58,8 +62,9 @@ class Restorer:
             paragraphs=paragraphs,
             numbers=numbers,
             clean=clean,
+            lang=lang,
         )
-        self._start(check_device(device), options, open_model(model))
+        self._start(check_device(device), options, open_model(choose_model(model, options.lang)))
 
     def __call__(self, text: str) -> Result:
         """The `Result` for one text."""

@@ -7,6 +7,8 @@ from functools import cached_property, partial
 import numpy as np
 from numpy.typing import NDArray
 
+from ..lang.language import Language
+from ..text import chars
 from ..text.glossary import Matches
 from ..text.marks import MAX_ACRONYM_LETTERS, is_stop
 from ..text.words import Words
@@ -16,7 +18,7 @@ from .constraints import Constraints
 from .options import Options
 
 # No mark is added after a word that ends in one of these.
-_OPEN_ENDS = np.array([ord(char) for char in "-–/([{“‘«「『（《"])
+_OPEN_ENDS = "-–/([{“‘«「『（《"
 
 
 @dataclass
@@ -27,10 +29,12 @@ class Rules:
     marks: Sequence[str]
     options: Options
     constraints: Constraints
+    language: Language
 
     @cached_property
     def terms(self) -> Matches | None:
-        return self.options.terms.match(self.words) if self.options.terms else None
+        terms = self.options.terms
+        return terms.match(self.words, elides=self.language.elides) if terms else None
 
     @cached_property
     def is_stop(self) -> NDArray:
@@ -40,8 +44,9 @@ class Rules:
     @cached_property
     def is_closed(self) -> NDArray:
         """Whether a word has a mark already, or ends in a sign that takes none."""
-        words = self.words
-        return (words.mark > 0) | (words.codes[words.end - 1, None] == _OPEN_ENDS).any(axis=1)
+        words, closers = self.words, self.language.typography.closing_quotes
+        open_ends = [ord(char) for char in _OPEN_ENDS if char not in closers]
+        return (words.mark > 0) | (words.codes[words.end - 1, None] == open_ends).any(axis=1)
 
     @cached_property
     def in_term(self) -> NDArray:
@@ -66,7 +71,9 @@ class Rules:
         """How many of each word's first letters get periods, where the model chose an acronym."""
         words, terms = self.words, self.terms
         if chosen.any():
-            chosen = chosen & (words.count(words.key_upper) == 0)
+            first = words.key_codes[words.key_bounds[:-1]]
+            has_case = chars.to_upper(first) != first
+            chosen = chosen & has_case & (words.count(words.key_upper) == 0)
         if terms is not None:
             chosen = np.where(terms.matched, terms.dotted, chosen)
         if not chosen.any() or not self.options.allows("."):
@@ -126,6 +133,8 @@ class Rules:
         self, log_p: NDArray, boundary: NDArray, marked: NDArray, n_letters: NDArray
     ) -> list[int]:
         words, limit = self.words, self.options.max_sentence_chars or 0
+        # Any sentence may yet get a "¿", or a space before its mark.
+        limit -= bool(self.language.find_question or self.language.typography.spaced_marks)
         added = offsets(marked + n_letters)
         last_chunk = words.chunk_start.searchsorted(words.limit) - 1
         paragraph_start = np.append(0, words.blank_lines)[

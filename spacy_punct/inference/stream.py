@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ..editing.draft import Draft
 from ..errors import ConfigError, InputError
 from ..model.pauses import measure_pauses
-from ..text import chars
+from ..text.render import Decisions
 from ..text.result import Result
 from ..text.strip import is_all_caps
 from ..text.timing import Span, Timing
@@ -23,6 +23,8 @@ from .engine import BLOCK_CHARS, Engine, excerpt, spare_cut_words
 DEFAULT_LOOKAHEAD = 8
 # A number or a stutter is only known to be whole after this many more words.
 _EDITING_LOOKAHEAD = 5
+# A "¿" is only known at its sentence's end, for which its words wait up to this many more.
+_QUESTION_LOOKAHEAD = 40
 # The model reads this many committed words before those that it is to decide.
 _CONTEXT_WORDS = 40
 # No more than this is kept, even of a sentence under a length limit or of text without words.
@@ -56,6 +58,7 @@ class Stream:
         self._lookahead = max(
             lookahead, longest_term - 1, _EDITING_LOOKAHEAD * options.changes_words
         )
+        self._checks_language = True
         self.reset()
 
     def reset(self) -> None:
@@ -99,6 +102,8 @@ class Stream:
         self._sentences = []
         if not chunk:
             return ""
+        if self._checks_language:
+            self._engine.check_language(chunk)
         committed = []
         if speaker is not None and speaker != self._speaker and not chunk.isspace():
             if self._has_words:
@@ -127,6 +132,7 @@ class Stream:
         """
         # No attribute is changed in place, so a shallow copy shares nothing that matters.
         trial = copy.copy(self)
+        trial._checks_language = False
         return trial.feed(partial, times=times, speaker=speaker) + trial.provisional
 
     def flush(self) -> str:
@@ -144,15 +150,17 @@ class Stream:
         all_caps = self._all_caps and (self._n_fed >= 3 or is_all_caps(text))
         timings = [timing for timing in self._timings if timing.span.start < len(text)]
         pauses = excerpt(measure_pauses(timings), 0, len(text)) if timings else None
-        draft = engine.draft(text, chars.lower(text) if all_caps else text, pauses, done)
+        draft = engine.draft(text, engine.lower(text) if all_caps else text, pauses, done)
         words = engine.read(draft)
         n_fixed = int(words.start.searchsorted(draft.to_text(np.array(done))))
         fixed = np.isin(draft.to_source(words.start[:n_fixed]), self._sentence_ends)
         context = Constraints(real_end=final, fixed_boundaries=fixed)
         words, decisions = engine.decide(draft, context, words, real_start=self._real_start)
         decisions = spare_cut_words(words, decisions, self._starts_in_word, ends_in_word)
-        result = engine.finish(draft, words, decisions)
         n_words = max(self._n_ready(draft, words), n_fixed)
+        if engine.language.find_question and engine.options.allows("?") and not final:
+            n_words = _wait_for_questions(decisions, n_fixed, n_words)
+        result = engine.finish(draft, words, decisions)
         is_stalled = len(text) - done > BLOCK_CHARS + _MAX_KEPT_CHARS
         # A dropped word waits for the next, to take the space between them along.
         if final or is_stalled or ends_in_word or (not len(words) and draft.text == text):
@@ -222,6 +230,20 @@ class Stream:
         self._sentence_ends = self._sentence_ends[self._sentence_ends >= start] - start
         self._timings = _moved([t for t in self._timings if t.span.end > start], -start)
         self._starts_in_word &= not start
+
+
+def _wait_for_questions(decisions: Decisions, n_fixed: int, n_ready: int) -> int:
+    """How many words to commit: none of a sentence that may yet turn out to need a "¿".
+
+    One that is too long to wait for gets no "¿" before its "?" is certain.
+    """
+    ends = np.flatnonzero(decisions.boundary[:n_ready])
+    start = int(ends[-1]) + 1 if len(ends) else 0
+    if start >= n_fixed and n_ready - start <= _QUESTION_LOOKAHEAD:
+        return start
+    if decisions.before is not None:
+        decisions.before[start:n_ready] = 0
+    return n_ready
 
 
 def _read_times(chunk: str, times: Times | None) -> list[Timing]:

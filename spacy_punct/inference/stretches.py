@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..lang import get_language
 from ..lang.language import Language
 from ..text.marks import is_stop
 from ..text.words import Words
@@ -48,12 +47,16 @@ class Runs(NamedTuple):
 
 
 def reread_bare_stretches(
-    predictor: LogitPredictor, words: Words, logits: Logits, real_start: bool, real_end: bool
+    predictor: LogitPredictor,
+    words: Words,
+    logits: Logits,
+    language: Language,
+    real_start: bool,
+    real_end: bool,
 ) -> tuple[Logits, NDArray | None]:
     """The logits with those of bare stretches replaced, and whether each word is in one."""
     if not words.mark.any():
         return logits, None
-    language = get_language(predictor.settings.language)
     runs = Runs.of(words, language)
     is_long = np.repeat(runs.length >= _MIN_WORDS, runs.length)
     is_suspect = is_long & _near(words, runs.is_marked, _REACH)

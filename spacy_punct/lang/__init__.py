@@ -5,11 +5,16 @@ from functools import cache
 from importlib import import_module
 
 from ..errors import ConfigError
+from ..text.typography import PLAIN, Typography
 from .language import Language
 from .neutral import make_language
 
 # Each is the name of a module here that defines `LANGUAGE`.
 CODES = ("en", "es", "de", "fr", "pt", "it", "nl", "pl", "ru", "uk", "cs", "sv")
+# spaCy's code for text in any language.
+ANY = "xx"
+# Turkish and Azerbaijani have an i with a dot and one without.
+_TYPOGRAPHY = dict.fromkeys(("tr", "az"), Typography(small_letters="iı", capitals="İI"))
 # ISO 639-1.
 TWO_LETTER_CODES = frozenset(
     """aa ab ae af ak am an ar as av ay az ba be bg bi bm bn bo br bs ca ce ch co cr cs cu cv cy da
@@ -27,7 +32,7 @@ def language_code(tag: str) -> str:
     match = _TAG.fullmatch(tag.strip().lower()) if isinstance(tag, str) else None
     if not match:
         raise ConfigError(f"{tag!r} is not a language code: give one such as {', '.join(CODES)}")
-    return match[1]
+    return ANY if match[1] == "mul" else match[1]
 
 
 @cache
@@ -35,6 +40,6 @@ def get_language(tag: str) -> Language:
     """A language without a module gets the rules that hold in any."""
     code = language_code(tag)
     if code not in CODES:
-        return make_language(code)
+        return make_language(code, f"'{code}'", typography=_TYPOGRAPHY.get(code, PLAIN))
     language: Language = import_module(f".{code}", __name__).LANGUAGE
     return language

@@ -1,9 +1,11 @@
 """Czech."""
 
+from ..text.typography import Typography
 from .neutral import make_language
 
 LANGUAGE = make_language(
     "cs",
+    "Czech",
     prefixes="""p dr mudr judr phdr rndr ing mgr bc prof doc sv č čl odst písm str např tzv tj tzn
     resp mj cca""",
     suffixes="atd apod aj sb tis mil mld kč hod r st",
@@ -12,4 +14,6 @@ LANGUAGE = make_language(
     byl byla bylo bude by bych má není si já ty on ona my vy oni mi mě nás jeho už ještě jen také
     velmi tak tady tam teď tedy takže však""",
     dotted_ordinals=True,
+    fillers="eh ehm ee eee hm hmm",
+    typography=Typography(closing_quotes="“‘«"),
 )

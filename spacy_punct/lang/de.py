@@ -1,9 +1,11 @@
 """German."""
 
+from ..text.typography import Typography
 from .neutral import make_language
 
 LANGUAGE = make_language(
     "de",
+    "German",
     prefixes="""dr prof hr hrn fr frl st nr abs art bzw ca vgl ggf inkl evtl sog geb bspw mio mrd z
     d u ü v n bzgl engl lat mr mrs""",
     suffixes="usw usf etc chr jh ff co inc jr",
@@ -15,4 +17,7 @@ LANGUAGE = make_language(
     dabei dazu deshalb außerdem danach seit alle viele ja nein""",
     dotted_ordinals=True,
     capital_nouns=True,
+    articles="der die das den dem des ein eine einen einem einer eines im am vom zum zur",
+    fillers="äh ähm öh öhm ehm hm hmm mmh",
+    typography=Typography(closing_quotes="“‘«"),
 )

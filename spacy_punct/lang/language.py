@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from ..text.typography import PLAIN, Typography
+
 
 class WrittenForm(NamedTuple):
     """How the words `first:stop` of a phrase are written."""
@@ -30,11 +32,32 @@ class Disfluencies(NamedTuple):
     takes_comma: Callable[[str, str], bool]
 
 
+class Phrases(NamedTuple):
+    """Words in lower case that show where a subtitle may break."""
+
+    # These stand before a noun, and hardly ever alone.
+    articles: frozenset[str] = frozenset()
+    # These lean on the word that follows them. Only modifiers go on with an article's phrase.
+    conjunctions: frozenset[str] = frozenset()
+    prepositions: frozenset[str] = frozenset()
+    modifiers: frozenset[str] = frozenset()
+    others: frozenset[str] = frozenset()
+    numbers: frozenset[str] = frozenset()
+    units: frozenset[str] = frozenset()
+    # The period of one of these is followed by a name.
+    titles: frozenset[str] = frozenset()
+    # These join the parts of a name, as in Bank of America.
+    name_particles: frozenset[str] = frozenset()
+    # These have a capital without being names.
+    capitalised: frozenset[str] = frozenset()
+
+
 @dataclass(frozen=True)
 class Language:
     """A language's rules. Those down to `titles` serve to read a corpus or a reference."""
 
     code: str
+    name: str
     # From a paragraph to its sentences.
     split_sentences: Callable[[str], list[str]]
     # A paragraph in the one style of abbreviations that a model is to learn.
@@ -52,7 +75,20 @@ class Language:
     # Words whose period is their own, so that `repair` leaves it.
     abbreviations: frozenset[str] = frozenset()
     function_words: frozenset[str] = frozenset()
-    # What the options `numbers`, `clean` and `paragraphs` need. Without it, each is refused.
+    # Whether a period makes a number an ordinal, as in "3. Oktober".
+    dotted_ordinals: bool = False
+    # Whether an article joins the word after it, as in "l'Europe".
+    elides: bool = False
+    # Pairs of letters that take a capital together, as in "IJssel".
+    digraphs: tuple[str, ...] = ()
+    # Letters that after an apostrophe leave a sentence's capital to the next word: "'s Avonds".
+    clitics: str = ""
+    typography: Typography = PLAIN
+    # From a question's clauses, each a list of cased words, to the one that "¿" opens.
+    find_question: Callable[[Sequence[Sequence[str]]], int] | None = None
+    phrases: Phrases = Phrases()
+    # What the options `numbers` and `clean` need. Without it, each is refused.
     written_forms: WrittenForms | None = None
     disfluencies: Disfluencies | None = None
+    # What `paragraphs` knows of the words that open one.
     paragraph_weights: Path | None = None

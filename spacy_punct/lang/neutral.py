@@ -2,17 +2,20 @@
 
 import random
 import re
+from typing import Any
 
 from ..text.marks import space_dashes
-from .language import Language
+from .language import Disfluencies, Language, Phrases
 from .sentences import SentenceRules
 
 _ASIDE = re.compile(r" [(\[][^()\[\]]*[)\]](?=[\s.,;:?!—]|$)")
 _JOINED_ELLIPSIS = re.compile(r"(\.\.\.|…)(?=[^\W\d_])")
+_NAME_PARTICLES = frozenset("de del da di van von &".split())
 
 
 def make_language(
     code: str,
+    name: str,
     *,
     prefixes: str = "",
     suffixes: str = "",
@@ -20,8 +23,19 @@ def make_language(
     function_words: str = "",
     dotted_ordinals: bool = False,
     capital_nouns: bool = False,
+    articles: str = "",
+    fillers: str = "",
+    **spelling: Any,
 ) -> Language:
-    """Each list is words with white space between them. `SentenceRules` says what they mean."""
+    """Each list is words with white space between them. `SentenceRules` says what most of them
+    mean, and `spelling` is further fields of `Language`."""
+    hesitations = frozenset(fillers.split())
+    # A doubled word is often grammar, as in "nous nous" and "die die", so none is dropped.
+    disfluencies = Disfluencies(
+        is_filler=lambda before, word, after: word in hesitations,
+        find_repeats=lambda words: (),
+        takes_comma=lambda before, after: False,
+    )
     rules = SentenceRules(
         code,
         prefixes=frozenset(prefixes.split()),
@@ -33,6 +47,7 @@ def make_language(
     )
     return Language(
         code=code,
+        name=name,
         split_sentences=rules.split,
         apply_style=space_marks,
         normalize=drop_asides,
@@ -40,6 +55,15 @@ def make_language(
         add_asr_noise=_add_no_noise,
         abbreviations=rules.prefixes | rules.suffixes,
         function_words=rules.function_words,
+        dotted_ordinals=dotted_ordinals,
+        phrases=Phrases(
+            articles=frozenset(articles.split()),
+            others=rules.function_words,
+            titles=rules.prefixes,
+            name_particles=_NAME_PARTICLES,
+        ),
+        disfluencies=disfluencies if fillers else None,
+        **spelling,
     )
 
 

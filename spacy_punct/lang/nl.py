@@ -4,6 +4,7 @@ from .neutral import make_language
 
 LANGUAGE = make_language(
     "nl",
+    "Dutch",
     prefixes="dhr mevr mw mr dr drs ir ing prof st nr nrs art blz bijv bv ca resp vs o.a",
     suffixes="enz etc jl jr",
     plain_words="""al app best hand kon me pers top ver vol bel stel red reg gem get min mat kar pas
@@ -12,4 +13,8 @@ LANGUAGE = make_language(
     dus dat die dit deze als omdat wat wie waar hoe waarom ik je jij u hij zij ze we wij jullie men
     mij ons zich mijn is zijn was heb heeft hebben wordt worden kan moet zal niet geen ook nog al
     wel heel er hier daar dan nu toen zo ja nee""",
+    articles="de het een mijn onze",
+    fillers="eh ehm uh uhm euh hm hmm",
+    digraphs=("ij",),
+    clitics="stnkmr",
 )

@@ -1,9 +1,11 @@
 """Polish."""
 
+from ..text.typography import Typography
 from .neutral import make_language
 
 LANGUAGE = make_language(
     "pl",
+    "Polish",
     prefixes="""prof dr mgr inż ks św śp bł gen płk red im ul al art ust pkt nr godz ok np tzw tzn
     tj m.in ds ww ws p por pt woj""",
     suffixes="r w tys itd itp br ub.r proc",
@@ -12,4 +14,6 @@ LANGUAGE = make_language(
     tego tym jest są był była było będzie ma mamy może się ja ty on ona my oni mnie mi nas go jego
     ich już jeszcze tylko też także bardzo tu tam teraz więc jednak dlatego""",
     dotted_ordinals=True,
+    fillers="yy yyy ee eee mmm hm hmm",
+    typography=Typography(closing_quotes="«"),
 )

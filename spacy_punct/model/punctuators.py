@@ -32,6 +32,7 @@ class PunctuatorsConfig:
     # A mark for each label, or "" for none.
     before: list[str]
     after: list[str]
+    languages: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,9 @@ class PunctuatorsFolder:
             raise ValueError(f"the label {odd[0]} is not one character")
         if int(fields["max_length"]) < 8:
             raise ValueError("max_length is below 8")
-        return PunctuatorsConfig(int(fields["max_length"]), before, after)
+        # YAML reads Norwegian's code as False.
+        languages = tuple(str(code or "no") for code in fields.get("languages") or ["en"])
+        return PunctuatorsConfig(int(fields["max_length"]), before, after, languages)
 
     def to_files(self) -> dict[str, bytes]:
         return self.files

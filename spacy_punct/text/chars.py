@@ -62,7 +62,8 @@ def lower(text: str) -> str:
 
 def _learn(code: int) -> None:
     char = chr(code)
-    low, up = char.lower(), char.upper()
+    # Georgian has capitals for headings, and no word starts with one.
+    low, up = char.lower(), char.upper() if char.title() != char else char
     _LOWER[code] = ord(low) if len(low) == 1 and low.upper() == char else code
     _UPPER[code] = ord(up) if len(up) == 1 and up.lower() == char else code
     is_accent = unicodedata.category(char) in ("Mn", "Mc") and not 0xFE00 <= code <= 0xFE0F

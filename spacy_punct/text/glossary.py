@@ -41,20 +41,25 @@ class Glossary:
     def __bool__(self) -> bool:
         return bool(self._by_first_key)
 
-    def match(self, words: Words) -> Matches:
-        """Find the terms, on whole words, leftmost and longest first."""
+    def match(self, words: Words, *, elides: bool = False) -> Matches:
+        """Find the terms, on whole words, leftmost and longest first.
+
+        With `elides`, a term may also follow an apostrophe, as in "l'Europe".
+        """
         matched, inner, dotted = np.zeros((3, len(words)), dtype=bool)
         upper = np.zeros(len(words.key_codes), dtype=bool)
         keys = words.keys()
         for start, key in enumerate(keys):
-            for term in self._by_first_key.get(key, ()):
+            lead = key.find("'") + 1 if elides and key not in self._by_first_key else 0
+            for term in self._by_first_key.get(key[lead:], ()):
                 end = start + len(term.keys)
-                if matched[start] or keys[start:end] != term.keys:
+                if matched[start] or keys[start + 1 : end] != term.keys[1:]:
                     continue
                 if words.opens[start + 1 : end].any():
                     continue
                 matched[start:end], inner[start : end - 1] = True, True
                 dotted[start:end] = term.dotted
-                first = words.key_bounds[start]
+                dotted[start] &= not lead
+                first = words.key_bounds[start] + lead
                 upper[first : first + len(term.upper)] = term.upper
         return Matches(matched & ~words.is_address, inner, dotted, upper)

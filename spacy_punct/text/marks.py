@@ -18,10 +18,13 @@ NEAREST = {
 AMBIGUOUS = ".…"
 # Each of these stands before a sentence that ends with its partner.
 OPENERS = {"¿": "?", "¡": "!"}
+# The space that French sets before "?". Unlike the narrow one, every Western encoding has it.
+MARK_SPACE = "\u00a0"
 MAX_ACRONYM_LETTERS = 5
 # What a recogniser writes for a word that it did not catch, or for a hesitation.
 UNKNOWN_WORD = re.compile(r"<unk>|\[unk\]|%hesitation", re.IGNORECASE)
 _DASH = re.compile(r" ?(?:—|--+) ?| [–-] ")
+_GAP = re.compile(rf"(?!{MARK_SPACE}[?!:;])\s+")
 _OTHER_MARKS = re.compile(r"[\"“”()\[\];—…]|:(?!\d)|\.\.\.")
 
 
@@ -43,6 +46,11 @@ def label_marks(codes: NDArray, marks: Sequence[str]) -> NDArray:
 def space_dashes(text: str) -> str:
     """Write every dash as `— `, a mark on the word before it."""
     return _DASH.sub("— ", text)
+
+
+def one_line(text: str) -> str:
+    """With one space for each run of white space, but for that which ties a mark to its word."""
+    return _GAP.sub(" ", text).strip() if MARK_SPACE in text else " ".join(text.split())
 
 
 def is_plain(sentence: str) -> bool:

@@ -7,7 +7,9 @@ from numpy.typing import NDArray
 
 from ..util.arrays import offsets, ranges
 from . import chars
+from .marks import MARK_SPACE
 from .result import ROW, Result
+from .typography import PLAIN, Typography
 from .words import Words
 
 # A discarded mark is overwritten with this, which `Words` does not see, so offsets stay put.
@@ -30,21 +32,30 @@ class Decisions:
     before: NDArray | None = None
 
 
-def render(source: str, words: Words, decisions: Decisions, *, recase: bool = True) -> Result:
+def render(
+    source: str,
+    words: Words,
+    decisions: Decisions,
+    *,
+    recase: bool = True,
+    typography: Typography = PLAIN,
+) -> Result:
     """Edit `source`. `words.text` is `source` less the marks and capitals that were discarded."""
     original = chars.encode(source)
     codes = (words.codes if recase else original).copy()
     if recase:
         changed = decisions.upper != words.key_upper
         places = words.key_source[changed]
-        raised, lowered = chars.to_upper(codes[places]), chars.to_lower(codes[places])
+        raised, lowered = typography.to_upper(codes[places]), typography.to_lower(codes[places])
         codes[places] = np.where(decisions.upper[changed], raised, lowered)
     kept = (words.codes != PLACEHOLDER) | (original == PLACEHOLDER)
     periods = ranges(words.core_start, decisions.n_periods)
     marked = np.flatnonzero(decisions.mark)
     lengths = kept.astype(np.int8)
     lengths[periods] += 1
+    spaced = marked[np.isin(decisions.mark[marked], [*map(ord, typography.spaced_marks)])]
     lengths[words.end[marked] - 1] += 1
+    lengths[words.end[spaced] - 1] += 1
     opened = np.zeros(len(codes), dtype=np.uint32)
     if decisions.before is not None:
         opened[words.core_start] = decisions.before
@@ -54,6 +65,7 @@ def render(source: str, words: Words, decisions: Decisions, *, recase: bool = Tr
     output[(starts[:-1] + is_opened)[kept]] = codes[kept]
     output[starts[:-1][is_opened]] = opened[is_opened]
     output[starts[words.end[marked]] - 1] = decisions.mark[marked]
+    output[starts[words.end[spaced]] - 2] = ord(MARK_SPACE)
     return Result(source, chars.decode(output), starts, _rows(words, decisions))
 
 

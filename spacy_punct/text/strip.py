@@ -1,13 +1,18 @@
 """Hide a text's own marks and capitals from the model, keeping every offset."""
 
+import re
+
 import numpy as np
 
 from ..util.arrays import ranges
 from . import chars
+from .marks import OPENERS
 from .render import PLACEHOLDER
+from .typography import Typography
 from .words import Words
 
-_DISCARDED_MARKS = np.array([ord(mark) for mark in ".,?!;:…"])
+_DISCARDED_MARKS = np.array([ord(mark) for mark in ".,?!;:…" + "".join(OPENERS)])
+_SPACED_MARKS = re.compile(r"(?<=\S)[ \u00a0\u202f][?!:;]+(?=[\s»]|$)")
 
 
 def is_all_caps(text: str) -> bool:
@@ -15,16 +20,19 @@ def is_all_caps(text: str) -> bool:
     return text.isupper() and len(text.split(None, 2)) == 3
 
 
-def strip_marks(text: str, *, marks: bool, case: bool) -> str:
+def strip_marks(text: str, typography: Typography, *, marks: bool, case: bool) -> str:
     words = Words(text)
     codes = words.codes.copy()
     if case:
         plain = ~words.is_address
         places = ranges(words.start[plain], (words.end - words.start)[plain])
-        codes[places] = chars.to_lower(codes[places])
+        codes[places] = typography.to_lower(codes[places])
     if marks:
         # Only marks attached to a word's end, so ":)" and the period of "2.75" stay.
         tails = ranges(words.core_end, words.end - words.core_end)
-        places = np.append(tails, words.acronym_periods)
+        openers = np.flatnonzero(np.isin(codes, [*map(ord, OPENERS)]))
+        places = np.concatenate([tails, words.acronym_periods, openers])
         codes[places[np.isin(codes[places], _DISCARDED_MARKS)]] = PLACEHOLDER
+        for match in _SPACED_MARKS.finditer(text) if typography.spaced_marks else ():
+            codes[slice(*match.span())] = PLACEHOLDER
     return chars.decode(codes)

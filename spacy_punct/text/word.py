@@ -9,7 +9,7 @@ class Word(NamedTuple):
     text: str
     start: int
     end: int
-    # The word with its case, any acronym periods and any opening mark such as "¿".
+    # The word with its case, any acronym periods, any "¿" before it and any space before its mark.
     # The first word of a run that became one has all of it, and a dropped word has "".
     cased: str
     # The mark added after it, or "".

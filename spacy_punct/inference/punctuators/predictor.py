@@ -15,6 +15,7 @@ from ...text.render import Decisions
 from ...text.words import Words
 from ...util.arrays import offsets, shift
 from ..constraints import Constraints
+from ..languages import choose_language
 from ..options import Options
 from ..predictor import Predictor
 from ..rules import Rules
@@ -42,7 +43,7 @@ class PunctuatorsPredictor(Predictor[Choices]):
         marks = [mark for mark in dict.fromkeys(self._config.after) if len(mark) == 1]
         if ACRONYM in self._config.after and "." not in marks:
             marks.append(".")
-        self._marks = marks
+        self._marks, self.languages = marks, self._config.languages
         try:
             self._processor = sentencepiece.SentencePieceProcessor(
                 model_proto=folder.files[VOCABULARY]
@@ -86,7 +87,8 @@ class PunctuatorsPredictor(Predictor[Choices]):
     def decode(
         self, words: Words, prediction: Choices, options: Options, constraints: Constraints
     ) -> Decisions:
-        return decode_choices(prediction, Rules(words, self.marks, options, constraints))
+        language = choose_language(options.lang, self.languages)
+        return decode_choices(prediction, Rules(words, self.marks, options, constraints, language))
 
     def _tokenize(self, words: Words) -> _Pieces:
         """Each paragraph's keys, with a space between two words only where the text has one."""

@@ -4,9 +4,11 @@ from pathlib import Path
 
 from ..language import Disfluencies, Language
 from . import asr_noise, disfluencies, function_words, normalize, sentences, style, written_forms
+from .phrases import PHRASES
 
 LANGUAGE = Language(
     code="en",
+    name="English",
     split_sentences=sentences.split_sentences,
     apply_style=style.apply_style,
     normalize=normalize.normalize,
@@ -16,6 +18,7 @@ LANGUAGE = Language(
     name_prefixes=("o'", "d'"),
     abbreviations=sentences.ABBREVIATIONS,
     function_words=function_words.FUNCTION_WORDS,
+    phrases=PHRASES,
     written_forms=written_forms.find_written_forms,
     disfluencies=Disfluencies(
         disfluencies.is_filler, disfluencies.find_repeats, disfluencies.takes_comma

@@ -1,5 +1,7 @@
 """English words that show where a phrase starts and which neighbours belong together."""
 
+from ..language import Phrases
+
 ARTICLES = frozenset("a an the".split())
 # Like articles, these stand before a noun and hardly ever alone.
 DETERMINERS = frozenset("my your our their its every".split())
@@ -28,10 +30,16 @@ NUMBERS = frozenset(
     sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
     hundred thousand million billion trillion point""".split()
 )
-UNITS = frozenset("percent dollar dollars cent cents pounds euros o'clock a.m p.m".split())
-# The period of one of these is followed by a name.
-TITLES = frozenset("mr mrs ms dr prof st mt sen rep gov gen rev capt lt col sgt".split())
-# These join the parts of a name, as in Bank of America.
-NAME_PARTICLES = frozenset("of de del da van von bin al &".split())
-# These have a capital without being names.
-CAPITALISED = frozenset("i i'd i'll i'm i've".split())
+
+PHRASES = Phrases(
+    articles=ARTICLES | DETERMINERS,
+    conjunctions=CONJUNCTIONS,
+    prepositions=PREPOSITIONS,
+    modifiers=MODIFIERS,
+    others=AUXILIARIES | SUBJECTS,
+    numbers=NUMBERS,
+    units=frozenset("percent dollar dollars cent cents pounds euros o'clock a.m p.m".split()),
+    titles=frozenset("mr mrs ms dr prof st mt sen rep gov gen rev capt lt col sgt".split()),
+    name_particles=frozenset("of de del da van von bin al &".split()),
+    capitalised=frozenset("i i'd i'll i'm i've".split()),
+)
