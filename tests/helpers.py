@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -95,7 +96,9 @@ class Lookup(LogitPredictor):
 
 def lookup_restorer(forms="Mr. U.S. NASA iPhone McGregor Paris home. well, you? I", **options):
     restorer = Restorer.__new__(Restorer)
-    restorer.engine = Engine(Lookup(forms), Options(**options))
+    model, chosen = Lookup(forms), Options(**options)
+    model.settings = replace(model.settings, languages=(chosen.lang or "en",))
+    restorer.engine = Engine(model, chosen)
     return restorer
 
 

@@ -16,6 +16,7 @@ from ..formats.unknown import refuse_structure
 from ..formats.writers.convert import convert_pieces
 from ..inference.engine import BLOCK_CHARS
 from ..inference.restorer import Restorer
+from ..text.marks import one_line
 from ..text.result import Result
 from .editing import check_editing, why_not_rewritable
 from .options import FileOptions
@@ -109,7 +110,7 @@ class FileJob:
             for part in parts:
                 groups = part.paragraph_sentences if in_paragraphs else [range(len(part.sentences))]
                 for numbers in filter(None, groups):
-                    yield gap + "".join(" ".join(part.sentences[n].split()) + "\n" for n in numbers)
+                    yield gap + "".join(one_line(part.sentences[n]) + "\n" for n in numbers)
                     gap, has_written = "\n" * in_paragraphs, True
             gap = "\n" * has_written
 
@@ -161,6 +162,7 @@ class FileJob:
             name=PurePath(self._name).name,
             encoding=self._reader.encoding,
             bom=self._reader.bom,
+            language=self._restorer.engine.language,
         )
 
     def _restore(self, tracks: Sequence[Track]) -> Iterator[Result]:

@@ -2,10 +2,12 @@
 
 import os
 import sys
+import warnings
+from typing import Any
 
 import typer
 
-from ..errors import PunctError
+from ..errors import LanguageWarning, PunctError
 from . import (
     assemble,
     augment,
@@ -54,6 +56,7 @@ app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options"
 
 
 def main() -> None:
+    _show_language_warnings_plainly()
     try:
         app(prog_name="spacy-punct")
     except BrokenPipeError:
@@ -64,3 +67,13 @@ def main() -> None:
         sys.exit(f"spacy-punct: {error}")
     except OSError as error:
         sys.exit(f"spacy-punct: {error.filename or 'error'}: {error.strerror or error}")
+
+
+def _show_language_warnings_plainly() -> None:
+    usual = warnings.formatwarning
+
+    def plain(message: Warning | str, category: type[Warning], *place: Any) -> str:
+        is_ours = issubclass(category, LanguageWarning)
+        return f"spacy-punct: {message}\n" if is_ours else usual(message, category, *place)
+
+    warnings.formatwarning = plain  # type: ignore[assignment]

@@ -8,26 +8,25 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..errors import ConfigError
+from ..inference.defaults import AUTO
 from . import common
 
 
 def assemble(
     output: Annotated[Path, Argument(help="The folder for the pipeline.")],
-    model: common.Model = "fast",
+    model: common.Model = AUTO,
     then: Annotated[
         str | None, Option(metavar="PIPELINE", help="A pipeline to run on the restored text.")
     ] = None,
     lang: Annotated[str | None, Option(help="The language of a new pipeline. Default: en.")] = None,
 ) -> None:
     """Save a pipeline of punct, or of punct, punct_rewriter and another pipeline's components."""
-    import spacy
-
-    from ..textcat.docbins import load_pipeline
+    from ..textcat.docbins import blank_pipeline, load_pipeline
     from ..util.atomic import atomic_path
     from ..util.owned import claim, record
 
     claim(output, ["config.cfg", "meta.json"])
-    nlp = load_pipeline(then) if then else spacy.blank(lang or "en")
+    nlp = load_pipeline(then) if then else blank_pipeline(lang or "en")
     if lang not in (None, nlp.lang):
         raise ConfigError(f"--lang is {lang}, but {then} is a pipeline for {nlp.lang}")
     if "punct" in nlp.component_names:

@@ -10,12 +10,22 @@ from typer import Option
 from ..errors import InputError
 
 Model = Annotated[
-    str, Option("--model", "-m", metavar="NAME_OR_PATH", help="fast, accurate or a model folder.")
+    str,
+    Option(
+        "--model",
+        "-m",
+        metavar="NAME_OR_PATH",
+        help="A shipped model or a model folder. auto takes the language's default.",
+    ),
+]
+Lang = Annotated[
+    str | None, Option(help="The text's language, such as de. Default: the model's, or en.")
 ]
 Device = Annotated[str, Option(help="auto, cpu, cuda or mps.")]
 
 
 def _restorer_options(
+    lang: Lang = None,
     glossary: Annotated[
         Path | None, Option("--glossary", help="A file of names and terms, one a line.")
     ] = None,
@@ -45,6 +55,7 @@ def _restorer_options(
     """From flags to the keyword arguments of `Restorer`."""
     entries = read_text(glossary).splitlines() if glossary else []
     return {
+        "lang": lang,
         "glossary": [*filter(None, map(str.strip, entries)), *(terms or ())],
         "restore": parts.replace(",", " ").split(),
         "marks": None if marks is None else list("".join(marks.split())),

@@ -7,12 +7,17 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..errors import ConfigError
+from ..inference.defaults import AUTO
 from . import common
 
 
 def evaluate(
     references: Annotated[Path, Argument(help="Punctuated text, with blank lines between texts.")],
-    model: common.Model = "fast",
+    model: common.Model = AUTO,
+    lang: Annotated[
+        str | None,
+        Option(help="The language of the files outside subfolders such as de/ and fr/."),
+    ] = None,
     sentence_lines: Annotated[
         bool, Option("--sentence-lines", help="Each line is one sentence, not a paragraph.")
     ] = False,
@@ -25,19 +30,29 @@ def evaluate(
 ) -> None:
     """Strip punctuated text, restore it, and report precision, recall and F1."""
     from ..inference.restorer import Restorer
+    from ..lang import ANY
     from ..training import evaluation
     from ..training.documents import find_files
-    from ..training.references import read_references
+    from ..training.references import read_references, shared_language
     from ..util.atomic import write_bytes
 
     if seed and not shuffle:
         raise ConfigError("--seed needs --shuffle")
     if output is not None and output.resolve() in map(Path.resolve, find_files(references)):
         raise ConfigError(f"{output} is an input: choose another output")
+    engine = Restorer(model, lang=shared_language(references, lang), device=device).engine
+    if engine.options.lang is None:
+        if engine.language.code == ANY:
+            raise ConfigError(f"'{model}' knows several languages: give the text's with --lang")
+        lang = engine.language.code
     texts = read_references(
-        references, sentence_lines=sentence_lines, shuffle=shuffle, seed=seed or 0
+        references,
+        sentence_lines=sentence_lines,
+        shuffle=shuffle,
+        seed=seed or 0,
+        lang=lang or "en",
     )
-    report = evaluation.evaluate(Restorer(model, device=device).engine, texts)
+    report = evaluation.evaluate(engine, texts)
     sections = {"predicted": report.predicted, "given_marks": report.given_marks}
     titles = ("With predicted punctuation", "With reference punctuation")
     for title, rows in zip(titles, sections.values(), strict=True):

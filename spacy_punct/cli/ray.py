@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option
 
 from ..errors import ConfigError
+from ..inference.defaults import AUTO
 from . import common
 
 
@@ -16,7 +17,7 @@ def ray(
     files: Annotated[list[Path], Argument(help="Parquet or JSON Lines files, or folders of them.")],
     output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
     field: Annotated[str, Option(help="The column or JSON field.")] = "text",
-    model: common.Model = "fast",
+    model: common.Model = AUTO,
     address: Annotated[
         str | None, Option(help="A Ray cluster. Default: start a local one.")
     ] = None,
@@ -47,7 +48,7 @@ def ray(
         check_input(task.source, field)
     for problem in (*plan.describe_passed_over(), *plan.failures):
         print(f"spacy-punct: {problem}", file=sys.stderr)
-    is_folder = model not in SHIPPED_NAMES and Path(model).is_dir()
+    is_folder = model not in (AUTO, *SHIPPED_NAMES) and Path(model).is_dir()
     n_bad = 0
 
     def report(problem: str) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 from typer import Argument, Exit, Option
 
 from ..errors import ConfigError, InputError
+from ..inference.defaults import AUTO
 from . import common
 from .progress import ProgressBar
 
@@ -29,7 +30,7 @@ def restore(
         str | None,
         Option("--output", "-o", metavar="PATH", help="A file, or a folder, which may end in /."),
     ] = None,
-    model: common.Model = "fast",
+    model: common.Model = AUTO,
     lines: Annotated[bool, Option("--lines", help="Each line is a text of its own.")] = False,
     sentences: Annotated[
         bool, Option("--sentences", help="Print a sentence a line, and a blank line between texts.")

@@ -5,13 +5,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..inference.defaults import AUTO
 from . import common, tables
 
 
 def rewrite(
     source: Annotated[Path, Argument(help="A .spacy file.")],
     output: Annotated[str, Argument(help="The .spacy file to write, or a folder for it.")],
-    model: common.Model = "fast",
+    model: common.Model = AUTO,
     strip: Annotated[
         bool, Option(help="First reduce each text to bare words, as a recogniser gives them.")
     ] = True,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from ..text.marks import NEAREST
+from ..text.marks import MARK_SPACE, NEAREST, OPENERS
 from ..text.result import Result
 from .track import Patch
 
@@ -72,7 +72,11 @@ def restore_copy(
     new = result.restored(original.start, original.middle)
     new_signs = result.restored(original.middle, original.end)
     if new[-1:] in NEAREST and not their_signs:
-        new, new_signs = new[:-1], new[-1]
+        cut = len(new[:-1].removesuffix(MARK_SPACE))
+        new, new_signs = new[:cut], new[cut:]
+    opener, new = (new[0], new[1:]) if new[:1] in OPENERS else ("", new)
+    if not with_marks or text.endswith(opener, 0, token.start):
+        opener = ""
     if word not in (word.lower(), source[original.start : original.middle]) and (
         new.lower() == word.lower()
     ):
@@ -81,11 +85,11 @@ def restore_copy(
     if with_marks and signs == their_signs:
         signs = new_signs
     elif with_marks and is_word_end and signs == signs.rstrip(_MARKS):
-        signs += new_signs[len(new_signs.rstrip(_MARKS)) :]
+        signs += new_signs[len(new_signs.rstrip(_MARKS + MARK_SPACE)) :]
     # A word that was deleted takes the space after it along.
     is_deleted = not new + signs and text.startswith(" ", token.end)
     if is_deleted:
         starts = result.rows["start"]
         first = starts[starts.searchsorted(original.start, side="right") - 1]
         is_deleted = not result.restored(first, original.end)
-    return Patch(token.start, token.end + is_deleted, new + signs)
+    return Patch(token.start, token.end + is_deleted, opener + new + signs)

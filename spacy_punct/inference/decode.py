@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ..model.pauses import Pauses
 from ..model.settings import Calibration, Settings
+from ..text import chars
 from ..text.marks import AMBIGUOUS, DEFAULT_MARKS, label_marks
 from ..text.render import Decisions
 from ..text.words import Words
@@ -142,5 +143,6 @@ def _decide_case(
         unify_names(words, upper, biased, all_logits.usual, starts, texts)
         case_spelled(words, spelled, upper, biased, starts)
     place_capitals(words, upper, starts, rules.language)
-    sureness = np.where(words.key_letter, np.where(upper, logits, -logits), 30)
+    has_case = chars.to_upper(words.key_codes) != words.key_codes
+    sureness = np.where(has_case, np.where(upper, logits, -logits), 30)
     return upper, np.exp(-np.logaddexp(0, -np.minimum.reduceat(sureness, first)))

@@ -1,25 +1,15 @@
-"""Which model and which rules a language gets, and the warning when a model does not know it."""
+"""Whose rules a text gets, and the warning when a model does not know its language."""
 
-import os
 import warnings
 from collections.abc import Sequence
 
 from ..errors import LanguageWarning
 from ..lang import ANY, CODES, detect, get_language
 from ..lang.language import Language
+from .defaults import MULTILINGUAL_MODEL, default_model
 
-# The name that leaves the choice of a model to the language.
-AUTO = "auto"
-ENGLISH_MODEL = "fast"
-MULTILINGUAL_MODEL = "multilingual"
 # No more of a text is read than this, which is about 200 words.
 _SAMPLE_CHARS = 1200
-
-
-def choose_model(name: str | os.PathLike[str], lang: str | None) -> str | os.PathLike[str]:
-    if name != AUTO:
-        return name
-    return ENGLISH_MODEL if lang in (None, "en") else MULTILINGUAL_MODEL
 
 
 def choose_language(lang: str | None, trained: Sequence[str]) -> Language:
@@ -40,8 +30,7 @@ class LanguageCheck:
     def read(self, text: str, lang: str | None, trained: Sequence[str]) -> None:
         if self._has_warned:
             return
-        if lang not in (None, ANY, *trained):
-            assert lang is not None
+        if lang is not None and lang not in (ANY, *trained):
             self._warn(f"this model was not trained on {get_language(lang).name}", lang, trained)
         elif set(trained) <= set(CODES) and (found := self._find_foreign(text, trained)):
             looks = "is in another language" if found == ANY else f"is {get_language(found).name}"
@@ -60,13 +49,14 @@ class LanguageCheck:
     def _warn(self, problem: str, code: str, trained: Sequence[str]) -> None:
         self._has_warned = True
         if code in CODES:
-            model = choose_model(AUTO, code)
             advice = (
-                f"Give --lang {code} (in Python lang='{code}' or spacy.blank('{code}')) with the "
-                f"model '{model}', which is that language's default"
+                f"Give --lang {code} (in Python, lang='{code}' or spacy.blank('{code}')) and name "
+                f"no model, to use '{default_model(code)}'"
             )
         else:
-            advice = "Give --lang (in Python lang) and a --model that was trained on that language"
+            advice = (
+                "Give its --lang, and a --model that was trained on it (in Python, lang, model)"
+            )
             if len(trained) == 1:
                 advice += f", or try '{MULTILINGUAL_MODEL}'"
         message = f"{problem} (it knows {', '.join(trained)}). {advice}"

@@ -8,8 +8,8 @@ from ..model.folder import sha256
 from ..model.store import StoredModel, open_model
 from ..text.result import Result
 from ..util.devices import check_device
+from .defaults import AUTO, choose_model
 from .engine import Engine
-from .languages import AUTO, choose_model
 from .loading import load_predictor
 from .options import PARTS, Options
 from .stream import DEFAULT_LOOKAHEAD, Stream

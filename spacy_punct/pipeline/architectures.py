@@ -10,6 +10,7 @@ from spacy.util import registry
 from thinc.api import Model
 
 from ..errors import ConfigError
+from ..inference.defaults import AUTO
 from ..lang import language_code
 from ..model.settings import Settings
 from ..nn.encoders.configs import (
@@ -25,8 +26,8 @@ from .shim import PunctShim
 
 
 @registry.architectures("spacy_punct.Pretrained.v1")
-def pretrained(name: str | Path = "fast") -> Model:
-    """A trained model: `fast`, `accurate`, or the path of a model folder."""
+def pretrained(name: str | Path = AUTO) -> Model:
+    """A shipped model or the path of a model folder. `auto` is the default of `nlp.lang`."""
     return _wrap(PunctShim(name=str(name)))
 
 

@@ -24,7 +24,7 @@ def make_example(vocab: Vocab, sentences: list[str], fold: int | None = None) ->
     return Example(predicted, reference)
 
 
-def gold_sentences(reference: Doc) -> list[str]:
+def gold_sentences(reference: Doc, lang: str | None = None) -> list[str]:
     """The punctuated sentences of an ordinary Doc or of one from `make_example`.
 
     A Doc that has no sentences is split by rule. One with neither marks nor capitals gives none.
@@ -38,5 +38,5 @@ def gold_sentences(reference: Doc) -> list[str]:
         sentences = [" ".join(sentence.text.split()) for sentence in reference.sents]
     else:
         paragraphs = [" ".join(text.split()) for text in BLANK_LINE.split(words.text)]
-        sentences = sentences_of(paragraphs, get_language("en"))
+        sentences = sentences_of(paragraphs, get_language(lang or "en"))
     return [sentence for sentence in sentences if len(Words(sentence))]

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc, Span, Token
 
 from ..text import chars
+from ..text.marks import MARK_SPACE
 from ..text.result import Result
 
 # What a character became, the mark added after it, and that decision's score.
@@ -30,7 +31,7 @@ def register_extensions() -> None:
     """
     taken = register_own_extensions() + _register(
         (Token, "punct", {"getter": get_punct, "setter": _set_punct}),
-        (Token, "cased", {"getter": _get_cased, "setter": _set_cased}),
+        (Token, "cased", {"getter": get_cased, "setter": _set_cased}),
         (Token, "source_idx", {"getter": _get_source_idx, "setter": _set_source_idx}),
     )
     for name in taken:
@@ -115,7 +116,9 @@ def move_scores(doc: Doc, new: Doc, moved_to: NDArray) -> None:
             end, mark = ends[key[2]], data.get(_key(_MARK, key[2]), "")
             # A word that was dropped has no place there.
             if end > moved_to[key[2]]:
-                store_values(new, _SCORE, [end - 1 - len(mark), end - 1], [score, score])
+                is_spaced = data.get(_key(_EDIT, key[2]), "").endswith(MARK_SPACE)
+                word_end = end - len(mark) - is_spaced
+                store_values(new, _SCORE, [word_end - 1, end - 1], [score, score])
 
 
 def get_restored_text(doc: Doc) -> str:
@@ -180,7 +183,7 @@ def _set_source_idx(token: Token, offset: int | None) -> None:
     user_data(token.doc)[_key(SOURCE_IDX, token.idx)] = offset
 
 
-def _get_cased(token: Token) -> str:
+def get_cased(token: Token) -> str:
     data, last = user_data(token.doc), _last_offset(token)
     # A merged token keeps the marks between the words that it was made of.
     return "".join(

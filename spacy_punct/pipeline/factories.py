@@ -6,9 +6,11 @@ from typing import Any
 from spacy.language import Language
 from thinc.api import Model
 
+from ..inference.defaults import AUTO
 from ..inference.options import PARTS, Options
 from . import architectures, scorer  # noqa: F401  (the default config names their functions)
 from .extensions import register_own_extensions
+from .language import language_of
 from .punct import Punct
 from .rewriter import PunctRewriter
 
@@ -27,7 +29,7 @@ register_own_extensions()
         "token._.punct_score",
     ],
     default_config={
-        "model": {"@architectures": "spacy_punct.Pretrained.v1", "name": "fast"},
+        "model": {"@architectures": "spacy_punct.Pretrained.v1", "name": AUTO},
         "device": "auto",
         "glossary": [],
         "restore": list(PARTS),
@@ -72,6 +74,7 @@ def make_punct(
         paragraphs=paragraphs,
         numbers=numbers,
         clean=clean,
+        lang=language_of(nlp),
     )
     # Only a pipeline that is being loaded lists a component in its meta before it has it.
     is_saved = name in nlp._meta.get("components", ())

@@ -14,6 +14,7 @@ from thinc.api import Model, Optimizer
 
 from ..errors import ConfigError, InputError
 from ..inference.engine import Engine
+from ..inference.languages import LanguageCheck
 from ..inference.options import Options
 from ..model.folder import ModelFolder, read_sources
 from ..model.store import locate, open_model
@@ -53,7 +54,8 @@ class Punct(TrainablePipe):
         self._is_saved = is_saved
         # `nlp.resume_training()` puts a copy of the model here.
         self._rehearsal_model: Model | None = None
-        self.shim.device = check_device(device)
+        self._language_check = LanguageCheck()
+        self.shim.device, self.shim.lang = check_device(device), self.options.lang
         register_extensions()
 
     @property
@@ -66,7 +68,7 @@ class Punct(TrainablePipe):
 
     @property
     def engine(self) -> Engine:
-        return Engine(self.shim.predictor, self.options)
+        return Engine(self.shim.predictor, self.options, self._language_check)
 
     def predict(self, docs: Iterable[Doc]) -> list[Result]:
         return list(self.engine.restore_texts(doc.text for doc in docs))
@@ -111,7 +113,7 @@ class Punct(TrainablePipe):
         if pieces is None and settings and isinstance(settings.encoder, SentencePieceConfig):
             from ..training.vocabulary import learn_pieces
 
-            pieces = learn_pieces(passage.text for passage in _passages(get_examples()))
+            pieces = learn_pieces(passage.text for passage in self._passages(get_examples()))
         resources = Resources(pieces, Path(counts) if counts else None, embeddings, weights)
         self.shim.initialize(resources, train_window)
         if nlp is not None:
@@ -120,8 +122,8 @@ class Punct(TrainablePipe):
     def credit_sources(self, nlp: Language) -> None:
         """Add the model's credits to the pipeline's meta, which `spacy package` passes on."""
         shim = self.shim
-        if shim.name is not None:
-            sources = read_sources(locate(shim.name))
+        if (name := shim.chosen_name) is not None:
+            sources = read_sources(locate(name))
         else:
             sources = shim.trainer.inputs.sources if shim.has_weights else ()
         listed = nlp.meta.get("sources") or []
@@ -138,13 +140,15 @@ class Punct(TrainablePipe):
     ) -> dict[str, float]:
         """Learn from each reference's punctuated text. The predicted Docs are not read."""
         losses, examples = {} if losses is None else losses, list(examples)
-        passages = list(_passages(examples))
+        passages = list(self._passages(examples))
         if examples and not passages and not self.shim.trainer.n_examples:
             raise InputError(
                 "these examples have neither marks, capitals nor doc._.punct_gold: train on "
                 f"punctuated text, or list '{self.name}' in training.frozen_components"
             )
         loss = self.shim.trainer.learn(passages, drop or 0.0) if passages else 0.0
+        if passages:
+            self.shim.note_language()
         losses[self.name] = losses.get(self.name, 0.0) + loss
         if sgd:
             self.finish_update(sgd)
@@ -200,24 +204,23 @@ class Punct(TrainablePipe):
             self.shim.load(folder)
         return self
 
+    def _passages(self, examples: Iterable[Example]) -> Iterator[Passage]:
+        for example in examples:
+            reference = example.reference
+            sentences = gold_sentences(reference, self.options.lang)
+            if reference._.punct_gold is not None:
+                yield Passage(sentences, reference._.punct_fold)
+            else:
+                yield from map(Passage, group_sentences(sentences, _PASSAGE_WORDS))
+
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state["attributes"])
+        self.__dict__.update({"_language_check": LanguageCheck()} | state["attributes"])
         self.vocab, self.model, self.name, self.cfg, self.scorer = state["slots"]
         register_extensions()
 
     def __reduce__(self) -> tuple[Any, ...]:
         slots = (self.vocab, self.model, self.name, self.cfg, self.scorer)
         return type(self).__new__, (type(self),), {"attributes": vars(self), "slots": slots}
-
-
-def _passages(examples: Iterable[Example]) -> Iterator[Passage]:
-    for example in examples:
-        reference = example.reference
-        sentences = gold_sentences(reference)
-        if reference._.punct_gold is not None:
-            yield Passage(sentences, reference._.punct_fold)
-        else:
-            yield from map(Passage, group_sentences(sentences, _PASSAGE_WORDS))
 
 
 def set_sentence_starts(doc: Doc, offsets: Sequence[int] | np.ndarray) -> None:

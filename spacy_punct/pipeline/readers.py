@@ -1,6 +1,7 @@
 """The registered corpus readers, which turn punctuated text into spaCy Examples."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from ..training.mix_config import make_mix
 from ..training.passages import Passage, stream_passages
 from .examples import gold_sentences, make_example
 from .extensions import register_own_extensions
+from .language import language_of
 from .paths import required_corpus
 
 Reader = Callable[[Language], Iterable[Example]]
@@ -26,19 +28,22 @@ Reader = Callable[[Language], Iterable[Example]]
 Pairs = list[list[Any]]
 
 
-def open_corpus(path: Path) -> Corpus:
+def open_corpus(path: Path, lang: str | None = None) -> Corpus:
     """A .spacy file or a folder that holds some, or else text files."""
+    lang = lang or "en"
     files = sorted(path.rglob("*.spacy")) or [path] * (path.suffix == ".spacy" and path.is_file())
-    return Corpus(path, files, _read_docbin, get_language("en")) if files else Corpus.open(path)
+    if not files:
+        return Corpus.open(path, lang)
+    return Corpus(path, files, partial(_read_docbin, lang=lang), get_language(lang))
 
 
-def _read_docbin(file: Path) -> Iterator[Document]:
+def _read_docbin(file: Path, lang: str) -> Iterator[Document]:
     register_own_extensions()
     try:
         docs = DocBin().from_disk(file)
     except ValueError as error:
         raise InputError(f"{file}: not a .spacy file, or a damaged one") from error
-    return filter(None, map(gold_sentences, docs.get_docs(Vocab())))
+    return filter(None, (gold_sentences(doc, lang) for doc in docs.get_docs(Vocab())))
 
 
 @registry.readers("spacy_punct.Corpus.v1")
@@ -78,12 +83,12 @@ def make_training_corpus(
     )
     root, skip = required_corpus(path), read_progress(checkpoint).n_examples
 
-    def stream() -> Iterator[Passage]:
-        yield from stream_passages(open_corpus(root), mix, seed, skip=skip)
-
-    passages = stream()
+    @cache
+    def stream(lang: str | None) -> Iterator[Passage]:
+        yield from stream_passages(open_corpus(root, lang), mix, seed, skip=skip)
 
     def read(nlp: Language) -> Iterator[Example]:
+        passages = stream(language_of(nlp))
         return (make_example(nlp.vocab, *passage) for passage in islice(passages, epoch_size))
 
     return read
@@ -99,7 +104,7 @@ def make_dev_corpus(path: Path | None, max_words: int = 20_000, text_words: int 
             yield from group_sentences(sentences_of(document, corpus.language_of(file)), text_words)
 
     def read(nlp: Language) -> Iterator[Example]:
-        n_words, corpus = 0, open_corpus(root)
+        n_words, corpus = 0, open_corpus(root, language_of(nlp))
         for row in zip_longest(*(texts(corpus, file) for file in corpus.files)):
             for sentences in filter(None, row):
                 example = make_example(nlp.vocab, sentences)

@@ -11,10 +11,12 @@ from spacy.util import filter_spans
 
 from ..errors import ConfigError
 from ..text import chars
+from ..text.marks import MARK_SPACE, OPENERS
 from ..util.arrays import offsets
 from .extensions import (
     PARAGRAPHS,
     SOURCE_IDX,
+    get_cased,
     get_punct,
     has_offset,
     move_scores,
@@ -52,7 +54,7 @@ class PunctRewriter:
         sources = moved_to.searchsorted(starts, side="right") - 1
         # An added mark has no place of its own, and maps to the end of the word before it.
         # The other tokens of a written form, such as "$150", map to its start.
-        is_mark = (chars.classify(chars.encode(text)[starts]) & chars.MARK) > 0
+        is_mark = (chars.classify(chars.encode(text)[starts]) & (chars.MARK | chars.SPACE)) > 0
         sources += (starts > moved_to[sources]) & is_mark
         store_values(new, SOURCE_IDX, starts.tolist(), sources.tolist())
         move_scores(doc, new, moved_to)
@@ -87,7 +89,11 @@ def _move_spans(
         left = (token for token in list(span)[::-1] if moved_to[token.idx] < end)
         if (last := next(left, None)) is None:
             continue
-        end -= 0 if with_mark else len(get_punct(last))
+        if not with_mark:
+            # Nor does it take in the space before that mark, or a "¿" that was added.
+            end -= len(get_punct(last))
+            end -= get_cased(last).endswith(MARK_SPACE) and not last.is_space
+            start += get_cased(span[0])[:1] in OPENERS and span[0].text[0] not in OPENERS
         labels = (span.label, span.kb_id)
         if found := new.char_span(start, end, *labels, alignment_mode="expand", span_id=span.id):
             moved.append(found)

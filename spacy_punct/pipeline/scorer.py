@@ -31,7 +31,8 @@ def score_punct(
     examples = list(examples)
     scores = _score_predictions(examples, engine=engine)
     if engine is not None and scores["punct_per_type"]:
-        references = (as_lines(gold_sentences(example.reference)) for example in examples)
+        lang = engine.options.lang
+        references = (as_lines(gold_sentences(example.reference, lang)) for example in examples)
         figures = evaluate(engine, (text for text in references if bare_words(text))).given_marks
         scores["punct_given_marks"] = {name: row._asdict() for name, row in figures.items()}
     return scores
@@ -41,10 +42,11 @@ def _score_predictions(
     examples: Iterable[Example], *, engine: Engine | None = None, **_: Any
 ) -> dict[str, Any]:
     """An ordinary Example shows the pipeline its marks, so it is stripped and restored again."""
-    tally = Tally(DEFAULT_MARKS if engine is None else engine.predictor.marks)
+    lang = (None if engine is None else engine.options.lang) or "en"
+    tally = Tally(DEFAULT_MARKS if engine is None else engine.predictor.marks, lang)
     ordinary = []
     for example in examples:
-        gold = as_lines(gold_sentences(example.reference))
+        gold = as_lines(gold_sentences(example.reference, lang))
         if example.reference._.punct_gold:
             tally.add(gold, as_lines(restored_sentences(example.predicted)))
         elif gold:

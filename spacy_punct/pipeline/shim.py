@@ -8,8 +8,10 @@ import srsly
 from thinc.api import Optimizer, Shim
 
 from ..errors import ConfigError
+from ..inference.defaults import AUTO, default_model
 from ..inference.loading import load_predictor
 from ..inference.predictor import Predictor
+from ..lang import ANY
 from ..model.folder import ModelFolder
 from ..model.settings import Settings
 from ..model.store import StoredModel, model_from_files, open_model, trainable
@@ -29,6 +31,9 @@ class PunctShim(Shim):
     its place.
     """
 
+    # The language of the pipeline, which chooses the model if the name is "auto".
+    lang: str | None = None
+
     def __init__(self, *, name: str | None = None, settings: Settings | None = None) -> None:
         super().__init__(None)
         self.device = "auto"
@@ -40,13 +45,17 @@ class PunctShim(Shim):
         self._train_window: int | None = None
 
     @property
+    def chosen_name(self) -> str | None:
+        return default_model(self.lang) if self.name == AUTO else self.name
+
+    @property
     def folder(self) -> StoredModel:
         if self._trainer is not None:
             return self._trainer.to_folder()
         if self._folder is None:
-            if self.name is None:
+            if (name := self.chosen_name) is None:
                 raise ConfigError("this punct model is untrained: call nlp.initialize() first")
-            self._folder = open_model(self.name)
+            self._folder = open_model(name)
         return self._folder
 
     @folder.setter
@@ -78,17 +87,28 @@ class PunctShim(Shim):
     def initialize(self, resources: Resources, train_window: int | None = None) -> None:
         """Draw fresh weights, unless the model is a trained one."""
         self._folds, self._train_window = resources.counts, train_window
-        if self.settings is not None:
-            self._start_learning(*build_untrained(self.settings, resources))
+        if (settings := self.settings) is not None:
+            if settings.languages == Settings.languages and self.lang not in (None, ANY):
+                settings = replace(settings, languages=(self.lang,))
+            self._start_learning(*build_untrained(settings, resources))
             return
         if resources.vocabulary or resources.embeddings or resources.weights:
             raise ConfigError(
-                f"'{self.name}' has its own vocabulary, embeddings and weights: those settings "
-                "are for spacy_punct.Network.v1"
+                f"'{self.chosen_name}' has its own vocabulary, embeddings and weights: those "
+                "settings are for spacy_punct.Network.v1"
             )
         if resources.counts is not None:
             folder = trainable(self.folder)
             self.folder = replace(folder, files=folder.files | resources.count_files())
+
+    def note_language(self) -> None:
+        """Count the pipeline's language among the model's, now that it has learned from it."""
+        trainer = self.trainer
+        settings = trainer.inputs.settings
+        if self.lang is not None and self.lang not in (ANY, *settings.languages):
+            settings = replace(settings, languages=(*settings.languages, self.lang))
+            trainer.inputs = replace(trainer.inputs, settings=settings)
+            trainer.predictor.settings = settings
 
     def load(self, folder: StoredModel) -> None:
         """Take a saved model, on the CPU if the device that it was saved with is not here."""

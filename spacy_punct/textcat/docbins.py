@@ -59,7 +59,7 @@ def load_pipeline(name: str) -> Language:
         raise ModelError(f"'{name}' is not a spaCy pipeline's folder or package") from error
 
 
-def _blank(lang: str) -> Language:
+def blank_pipeline(lang: str) -> Language:
     try:
         return spacy.blank(lang)
     except ImportError as error:
@@ -67,7 +67,7 @@ def _blank(lang: str) -> Language:
 
 
 def rows_to_docs(rows: Iterable[Row], labels: Sequence[str], lang: str) -> Iterator[Doc]:
-    tokenizer = _blank(lang).tokenizer
+    tokenizer = blank_pipeline(lang).tokenizer
     for row in rows:
         doc = tokenizer(row.text)
         doc.cats = {label: float(label in row.labels) for label in labels}
@@ -75,7 +75,7 @@ def rows_to_docs(rows: Iterable[Row], labels: Sequence[str], lang: str) -> Itera
 
 
 def augment_docs(path: Path, settings: Aeda, seed: int, lang: str) -> Iterator[Doc]:
-    nlp, rng = _blank(lang), random.Random(seed)
+    nlp, rng = blank_pipeline(lang), random.Random(seed)
     for doc in read_docs(path, nlp.vocab):
         for is_augmented in settings.plan(rng):
             yield augment_example(nlp, Example(doc, doc), settings, rng).y if is_augmented else doc
@@ -83,7 +83,7 @@ def augment_docs(path: Path, settings: Aeda, seed: int, lang: str) -> Iterator[D
 
 def rewrite_docs(path: Path, model: str, device: str, lang: str, *, strip: bool) -> Iterator[Doc]:
     """Cats are kept. So are entities and spans, unless the texts are stripped."""
-    nlp = _blank(lang)
+    nlp = blank_pipeline(lang)
     nlp.add_pipe("punct", config={"model": {"name": model}, "device": device})
     nlp.add_pipe("punct_rewriter")
 

@@ -29,7 +29,7 @@ class Report:
 def evaluate(engine: Engine, references: Iterable[str]) -> Report:
     """Strip and restore texts that have a sentence a line."""
     predictor = engine.predictor
-    predicted, given = Tally(predictor.marks), Tally(predictor.marks)
+    predicted, given = (Tally(predictor.marks, engine.language.code) for _ in range(2))
     outcomes = []
     for reference in references:
         gold = Words(reference)
@@ -37,6 +37,7 @@ def evaluate(engine: Engine, references: Iterable[str]) -> Report:
             Words(" ".join(bare_words(reference))),
             read_labels(gold, predictor.marks).mark,
         )
+        engine.check_language(words.text)
         prediction = predictor(words)
         for tally, marks in ((given, labels), (predicted, None)):
             constraints = Constraints(reference_marks=marks)

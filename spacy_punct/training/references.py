@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 
 from ..errors import InputError
+from ..lang import ANY
 from ..text.marks import space_dashes
 from ..text.words import Words
 from .documents import Corpus, sentences_of
@@ -32,6 +33,15 @@ def read_references(
     if not any(texts):
         raise InputError(f"{path}: holds no text")
     return ["\n".join(text) for text in texts if text]
+
+
+def shared_language(path: Path, lang: str | None) -> str | None:
+    """The language of a corpus: `ANY` if it has several, and None if nothing says which."""
+    corpus = Corpus.open(path, lang or "en")
+    if lang is None and not any(map(corpus.language_folder, corpus.files)):
+        return None
+    codes = {corpus.language_of(file).code for file in corpus.files}
+    return codes.pop() if len(codes) == 1 else ANY
 
 
 def sample_references(texts: list[str], n_words: int) -> list[str]:

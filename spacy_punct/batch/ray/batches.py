@@ -9,6 +9,7 @@ import numpy as np
 
 from ...errors import ConfigError, InputError
 from ...formats.detect import parse
+from ...inference.defaults import AUTO
 from ...inference.restorer import Restorer
 
 ERROR_COLUMN = "punct_error"
@@ -27,7 +28,7 @@ class RestoreBatch:
         self,
         column: str = "text",
         *,
-        model: str | os.PathLike[str] | Restorer = "fast",
+        model: str | os.PathLike[str] | Restorer = AUTO,
         output_column: str | None = None,
         error_column: str | None = ERROR_COLUMN,
         **options: Any,

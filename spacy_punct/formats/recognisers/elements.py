@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from ...text.marks import NEAREST
+from ...text.marks import MARK_SPACE, NEAREST
 from ...text.result import Result
 from ..builder import Piece, TranscriptBuilder
 from ..json_source import JsonObject, Located
@@ -85,6 +85,9 @@ class ElementBuilder(TranscriptBuilder):
 
     def _write(self, word: MarkedWord, new: str, ends_sentence: bool, inner: list[Patch]) -> str:
         raw, element, old = self.raw, word.element, word.text
+        if MARK_SPACE not in word.slot.value:
+            # The space before a mark is no part of the word's element, nor of the mark's.
+            new = new.replace(MARK_SPACE, "")
         text = new.rstrip(_MARKS)
         # Marks that the word's own element had stay there, and so does an acronym's period.
         own = old[len(old.rstrip(_MARKS)) :]

@@ -4,6 +4,7 @@ import re
 from functools import partial
 from itertools import islice
 
+from ...text.marks import MARK_SPACE
 from ..base import Format
 from ..builder import TranscriptBuilder
 from ..decoding import error_at
@@ -50,7 +51,8 @@ def _read(raw: str) -> Transcript:
 def _write_lines(line: str, new: str) -> str:
     """A deleted word has no line, and the words that replace one share its time."""
     start, duration, old = islice(_FIELD.finditer(line), 2, 5)
-    words, rest = new.split(), line[old.end() :]
+    # White space parts the fields, so a mark cannot have any before it.
+    words, rest = new.replace(MARK_SPACE, "").split(), line[old.end() :]
     if len(words) < 2:
         return "".join(line[: old.start()] + word + rest for word in words)
     times = [(start[0], duration[0])] * len(words)

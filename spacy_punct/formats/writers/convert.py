@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ...errors import ConfigError
+from ...lang.language import Language
 from ...text.result import Result
 from ...text.view import replace_surrogates
 from ..track import Track, Transcript
@@ -49,6 +50,7 @@ def convert_pieces(
     encoding: str = "utf-8",
     bom: bytes = b"",
     has_paragraphs: bool = False,
+    language: Language = Document.language,
 ) -> Iterator[str]:
     """The tracks in the format `target`, in pieces that UTF-8 can encode.
 
@@ -69,5 +71,6 @@ def convert_pieces(
         encoding,
         bom,
         has_paragraphs,
+        language,
     )
     return map(replace_surrogates, WRITERS[target].write(document))

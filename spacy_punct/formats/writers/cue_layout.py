@@ -9,6 +9,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from ...errors import ConfigError
+from ...lang.language import Language, Phrases
 from .cue_breaks import break_costs
 from .timeline import Sentence, TimedWord
 
@@ -62,10 +63,15 @@ class _Passage(NamedTuple):
 
 
 def make_cues(
-    sentences: Iterable[Sentence], first_time: float, limits: CueLimits, *, labels: bool
+    sentences: Iterable[Sentence],
+    first_time: float,
+    limits: CueLimits,
+    language: Language,
+    *,
+    labels: bool,
 ) -> list[Cue]:
     """With `labels`, a speaker's name opens the text of their turn."""
-    passages = _join_brief(_passages(sentences, first_time, labels))
+    passages = _join_brief(_passages(sentences, first_time, language.phrases, labels))
     cues = [cue for passage, until in passages for cue in _cut(passage, until, limits)]
     cues.sort(key=lambda cue: cue.start)
     shortest, easy = (min(seconds, limits.seconds) for seconds in (MIN_SECONDS, _EASY_SECONDS))
@@ -80,14 +86,16 @@ def make_cues(
     return cues
 
 
-def _passages(sentences: Iterable[Sentence], now: float, labels: bool) -> Iterator[_Passage]:
+def _passages(
+    sentences: Iterable[Sentence], now: float, phrases: Phrases, labels: bool
+) -> Iterator[_Passage]:
     """A passage for each sentence, and for each sound such as [Music]."""
     speaker = None
     for sentence in sentences:
         now = now if sentence.start is None else sentence.start
         for words in _split_sounds(sentence.words):
             texts = sentence._replace(words=words).spaced_words
-            costs = break_costs(texts)
+            costs = break_costs(texts, phrases)
             if labels and sentence.speaker and sentence.speaker != speaker:
                 texts[0] = f" {' '.join(sentence.speaker.split())}:{texts[0]}"
             speaker = sentence.speaker

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ...lang import get_language
+from ...lang.language import Language
 from ...text.result import Result
 from ..track import Track, Transcript
 from .cue_layout import CueLimits
@@ -23,3 +25,4 @@ class Document:
     bom: bytes = b""
     # Whether the results were made with the option `paragraphs`.
     has_paragraphs: bool = False
+    language: Language = get_language("en")

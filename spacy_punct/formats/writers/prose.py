@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ...text.marks import one_line
 from .document import Document
 from .timeline import make_paragraphs
 
@@ -41,5 +42,5 @@ def write_markdown(document: Document) -> Iterator[str]:
 
 
 def _escape(text: str) -> str:
-    inline = _INLINE_MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    inline = _INLINE_MARKUP.sub(r"\\\g<0>", one_line(text))
     return _BLOCK_MARKUP.sub(r"\g<0>\\", inline)

@@ -38,7 +38,7 @@ def _cues(document: Document, *, labels: bool) -> list[Cue]:
     first_time = next((s.start for s in sentences() if s.start is not None), None)
     if first_time is None:
         raise InputError("subtitles need times, and this input has none")
-    return make_cues(sentences(), first_time, document.limits, labels=labels)
+    return make_cues(sentences(), first_time, document.limits, document.language, labels=labels)
 
 
 def _escape(text: str, *, is_vtt: bool) -> str:

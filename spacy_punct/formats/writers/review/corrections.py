@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....text import chars
-from ....text.marks import NEAREST, is_stop
+from ....text.marks import MARK_SPACE, NEAREST, OPENERS, is_stop
 from ....text.result import Result
+from ....text.typography import PLAIN, Typography
 from ....util.arrays import offsets, ranges
 from ...track import Track
 from ..timeline import TimedWord, track_sentences
@@ -23,6 +24,7 @@ N_CASES = 4
 NO_MARK = 1
 _OFFERED_MARKS = ",.?!:;"
 _MARKS = "".join(NEAREST)
+_OPENERS = "".join(OPENERS)
 _CLOSERS = "\"'”’»)]"
 _ACRONYM_END = re.compile(r"(?<!\w)(?:[^\W\d_]\.){2,}$")
 
@@ -37,18 +39,22 @@ class Spelling(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 14)
-def spell(source: str, restored: str) -> Spelling:
+def spell(source: str, restored: str, typography: Typography = PLAIN) -> Spelling:
     unclosed = restored.rstrip(_CLOSERS)
     body = unclosed.rstrip(_MARKS)
+    if body != unclosed:
+        body = body.removesuffix(MARK_SPACE)
     if unclosed[len(body) :].startswith(".") and _ACRONYM_END.search(body[-20:] + "."):
         body += "."
     if body == unclosed:
         body = unclosed = restored
     # The periods that made "us" an acronym go with its capitals.
     undotted = body.replace(".", "")
-    is_dotted = "." not in source and undotted.lower() in source.lower()
-    lower = chars.to_lower(chars.encode(undotted if is_dotted else body))
-    low, up = chars.decode(lower), chars.decode(chars.to_upper(lower))
+    is_dotted = "." not in source and typography.lower(undotted).lstrip(
+        _OPENERS
+    ) in typography.lower(source)
+    lower = typography.to_lower(chars.encode(undotted if is_dotted else body))
+    low, up = chars.decode(lower), chars.decode(typography.to_upper(lower))
     n_raised = next((place + 1 for place, char in enumerate(low) if char.isalnum()), 0)
     forms = (body, low, up[:n_raised] + low[n_raised:], up)
     return Spelling(forms, unclosed[len(body) :], restored[len(unclosed) :])
@@ -61,17 +67,20 @@ def is_correctable(timed: TimedWord, result: Result) -> bool:
     return timed.is_speech and is_whole and any(map(str.isalnum, text))
 
 
-def offered_marks(results: Sequence[Result]) -> list[str]:
+def offered_marks(results: Sequence[Result], typography: Typography) -> list[str]:
     """The marks from `NO_MARK` on: the usual ones, and any other that the model wrote."""
     written = {chr(code) for result in results for code in set(result.rows["punct"].tolist())}
-    return ["", *_OFFERED_MARKS, *sorted(written - {"\0", *_OFFERED_MARKS})]
+    marks = ["", *_OFFERED_MARKS, *sorted(written - {"\0", *_OFFERED_MARKS})]
+    return list(map(typography.spaced, marks))
 
 
 class Corrections:
     """Applies a choice of case and mark for each correctable word, numbered track by track."""
 
-    def __init__(self, tracks: Sequence[Track], results: Sequence[Result]) -> None:
-        self.marks = offered_marks(results)
+    def __init__(
+        self, tracks: Sequence[Track], results: Sequence[Result], typography: Typography = PLAIN
+    ) -> None:
+        self.marks = offered_marks(results, typography)
         self._edges = [0, *np.cumsum([len(result.source) for result in results]).tolist()]
         self._whole = whole = Result.join(results)
         self._spellings: list[Spelling] = []
@@ -82,7 +91,7 @@ class Corrections:
                     if is_correctable(timed, result):
                         word, base = timed.word, self._edges[number]
                         spans.append((base + word.start, base + word.end))
-                        self._spellings.append(spell(word.text, timed.text))
+                        self._spellings.append(spell(word.text, timed.text, typography))
         starts, ends = np.array(spans, dtype=np.int64).reshape(-1, 2).T
         self._first_rows = whole.rows["start"].searchsorted(starts)
         self._n_rows = whole.rows["start"].searchsorted(ends) - self._first_rows
@@ -148,8 +157,10 @@ class Corrections:
         inside = self._origins[self._mark_ends[words] - 1]
         lengths[np.where(is_closed, inside, rows["end"][first_rows] - 1)] += _lengths(marks)
         rows["punct"][ranges(first_rows, n_rows)] = 0
-        rows["punct"][first_rows] = np.where(is_closed, 0, [ord(mark or "\0") for mark in marks])
-        rows["ends_sentence"][first_rows + n_rows - 1] = [is_stop(mark) for mark in marks]
+        rows["punct"][first_rows] = np.where(
+            is_closed, 0, [ord(mark[-1:] or "\0") for mark in marks]
+        )
+        rows["ends_sentence"][first_rows + n_rows - 1] = [is_stop(mark[-1:]) for mark in marks]
 
     def _split(self, whole: Result) -> list[Result]:
         results = [whole.part(*edges) for edges in zip(self._edges, self._edges[1:], strict=False)]

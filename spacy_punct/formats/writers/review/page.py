@@ -11,6 +11,7 @@ from itertools import chain
 from pathlib import PurePath
 from typing import Any
 
+from ....lang import ANY
 from ....text.marks import NEAREST, is_stop
 from ....text.word import Word
 from ..document import Document
@@ -54,7 +55,7 @@ def write_page(document: Document) -> Iterator[str]:
         "id": identity.hexdigest()[:32],
         "stem": name.stem,
         "suffix": name.suffix,
-        "marks": offered_marks(document.results),
+        "marks": offered_marks(document.results, document.language.typography),
         "stops": "".join(filter(is_stop, NEAREST)),
         "file": _pack_file(document),
     }
@@ -70,7 +71,9 @@ def _sections(document: Document) -> Iterator[str]:
     """Each paragraph can be read as it is, and carries the data that makes it correctable."""
     tracks = document.tracks
     has_names = any(track.name != tracks[0].name for track in tracks)
-    last = None
+    code, last = document.language.code, None
+    # The page's own words are English, and an empty value says that a language is not known.
+    lang = {"en": "", ANY: ' lang=""'}.get(code, f' lang="{code}"')
     for paragraph in make_paragraphs(tracks, document.results, document.has_paragraphs):
         track, start = tracks[paragraph.track], paragraph.sentences[0].start
         is_new_text = last is None or last.name != track.name
@@ -89,7 +92,7 @@ def _sections(document: Document) -> Iterator[str]:
         }
         text = escape(" ".join(sentence.text for sentence in paragraph.sentences), quote=False)
         yield (
-            f'<section><h2>{heading}</h2><p dir="auto">{text}</p>\n'
+            f'<section><h2>{heading}</h2><p dir="auto"{lang}>{text}</p>\n'
             f'<script type="application/json">{_json(data)}</script></section>\n'
         )
         last = track
@@ -97,6 +100,7 @@ def _sections(document: Document) -> Iterator[str]:
 
 def _words(paragraph: Paragraph, document: Document) -> list[list[Any]]:
     rows, result = [], document.results[paragraph.track]
+    typography = document.language.typography
     for sentence in paragraph.sentences:
         for timed, spaced in zip(sentence.words, sentence.spaced_words, strict=True):
             word, is_open = timed.word, is_correctable(timed, result)
@@ -108,7 +112,7 @@ def _words(paragraph: Paragraph, document: Document) -> list[list[Any]]:
                 + _CASE_IN_DOUBT * (word.case_score < word.score)
             )
             forms, mark, closer = (
-                spell(word.text, timed.text) if is_open else ([timed.text], "", "")
+                spell(word.text, timed.text, typography) if is_open else ([timed.text], "", "")
             )
             rows.append([flags, round(100 * confidence(word)), timed.start, mark, closer, *forms])
     return rows
@@ -124,7 +128,7 @@ def _pack_file(document: Document) -> str | None:
         or len(transcript.raw) > MAX_TEMPLATE_CHARS
     ):
         return None
-    corrections = Corrections(tracks, document.results)
+    corrections = Corrections(tracks, document.results, document.language.typography)
     template = (
         learn_template(transcript.unnumbered or transcript, corrections)
         if len(corrections)

@@ -448,7 +448,7 @@ const KEYS = {
   "ctrl+s": openSaving,
   "h": openKeys,
   "escape": () => main.focus({ preventScroll: true }),
-  ...Object.fromEntries(settings.marks.slice(1).map((mark) => [mark, () => setMark(mark)])),
+  ...Object.fromEntries(settings.marks.slice(1).map((mark) => [mark.trim(), () => setMark(mark)])),
 };
 // A button or the slider that has the focus keeps these for itself.
 const TEXT_KEYS = {

@@ -217,7 +217,7 @@ def _unquote(texts: list[str], marks: Sequence[str]) -> str:
             inner = text[1:-1].replace(2 * _QUOTE, _QUOTE)
             if _quoted(inner) == text:
                 texts[number] = inner
-                delimiters += marks[number - NO_MARK] if number != AS_RESTORED else ""
+                delimiters += marks[number - NO_MARK][-1:] if number != AS_RESTORED else ""
     return delimiters
 
 
