@@ -152,6 +152,9 @@ class TranscriptBuilder:
                 shown = result.source[piece.start : piece.end]
                 before, found, after = new.lower().partition(shown.lower())
                 new = before + slot.value[start:end] + after if found else new
+            if is_whole and new in (".", ",") and slot.value[start:end] in ("?", "!", ":", ";"):
+                # French sets only the old mark off with a space.
+                start = 0
             yield slot, Patch(start, end, new.strip() if is_whole else new)
         for slots, pieces, with_marks, labels in self._copies:
             originals = (
@@ -203,10 +206,10 @@ class TranscriptBuilder:
 
 
 def _join(pieces: Iterable[Piece]) -> list[Piece]:
-    """Join the pieces that touch, as the parts of one word do."""
+    """Join the pieces that touch, as the parts of one word do, or that only a space parts."""
     joined: list[Piece] = []
     for piece in pieces:
-        if joined and (joined[-1].track, joined[-1].end) == (piece.track, piece.start):
+        if joined and joined[-1].track == piece.track and 0 <= piece.start - joined[-1].end <= 1:
             piece = piece._replace(start=joined.pop().start)
         joined.append(piece)
     return joined

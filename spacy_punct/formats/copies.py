@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from ..text.marks import MARK_SPACE, NEAREST, OPENERS
+from ..text.marks import MARK_SPACE, NEAREST, OPENERS, SPACED_MARKS
 from ..text.result import Result
 from .track import Patch
 
@@ -14,7 +14,9 @@ from .track import Patch
 _WINDOW = 40
 _UNSPACED = "\u0e00-\u0eff\u3040-\u9fff"
 # Layouts differ in where they cut "follow-up" and "3.5", so a token is smaller than a word.
-_TOKEN = re.compile(rf"([{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f])+)[^\w\s]*")
+_TOKEN = re.compile(
+    rf"([{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f])+)[^\w\s]*(?:{SPACED_MARKS.pattern})?"
+)
 _MARKS = "".join(NEAREST)
 
 
@@ -75,7 +77,15 @@ def restore_copy(
         cut = len(new[:-1].removesuffix(MARK_SPACE))
         new, new_signs = new[:cut], new[cut:]
     opener, new = (new[0], new[1:]) if new[:1] in OPENERS else ("", new)
-    if not with_marks or text.endswith(opener, 0, token.start):
+    start, had_opener = token.start, text[token.start - 1 : token.start] in OPENERS
+    if (
+        had_opener
+        and with_marks
+        and not result.restored(max(original.start - 1, 0), original.start)
+    ):
+        # It is one that `overwrite` has discarded.
+        start -= source[original.start - 1 : original.start] in OPENERS
+    if not with_marks or (had_opener and start == token.start):
         opener = ""
     if word not in (word.lower(), source[original.start : original.middle]) and (
         new.lower() == word.lower()
@@ -92,4 +102,4 @@ def restore_copy(
         starts = result.rows["start"]
         first = starts[starts.searchsorted(original.start, side="right") - 1]
         is_deleted = not result.restored(first, original.end)
-    return Patch(token.start, token.end + is_deleted, opener + new + signs)
+    return Patch(start, token.end + is_deleted, opener + new + signs)

@@ -20,6 +20,8 @@ AMBIGUOUS = ".…"
 OPENERS = {"¿": "?", "¡": "!"}
 # The space that French sets before "?". Unlike the narrow one, every Western encoding has it.
 MARK_SPACE = "\u00a0"
+# Marks that are set off from their word by any kind of space.
+SPACED_MARKS = re.compile(r"(?<=\S)[ \u00a0\u202f][?!:;]+(?=[\s»]|$)")
 MAX_ACRONYM_LETTERS = 5
 # What a recogniser writes for a word that it did not catch, or for a hesitation.
 UNKNOWN_WORD = re.compile(r"<unk>|\[unk\]|%hesitation", re.IGNORECASE)

@@ -1,18 +1,15 @@
 """Hide a text's own marks and capitals from the model, keeping every offset."""
 
-import re
-
 import numpy as np
 
 from ..util.arrays import ranges
 from . import chars
-from .marks import OPENERS
+from .marks import OPENERS, SPACED_MARKS
 from .render import PLACEHOLDER
 from .typography import Typography
 from .words import Words
 
 _DISCARDED_MARKS = np.array([ord(mark) for mark in ".,?!;:…" + "".join(OPENERS)])
-_SPACED_MARKS = re.compile(r"(?<=\S)[ \u00a0\u202f][?!:;]+(?=[\s»]|$)")
 
 
 def is_all_caps(text: str) -> bool:
@@ -33,6 +30,6 @@ def strip_marks(text: str, typography: Typography, *, marks: bool, case: bool) -
         openers = np.flatnonzero(np.isin(codes, [*map(ord, OPENERS)]))
         places = np.concatenate([tails, words.acronym_periods, openers])
         codes[places[np.isin(codes[places], _DISCARDED_MARKS)]] = PLACEHOLDER
-        for match in _SPACED_MARKS.finditer(text) if typography.spaced_marks else ():
+        for match in SPACED_MARKS.finditer(text) if typography.spaced_marks else ():
             codes[slice(*match.span())] = PLACEHOLDER
     return chars.decode(codes)

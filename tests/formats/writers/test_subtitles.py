@@ -9,6 +9,7 @@ from spacy_punct.errors import InputError
 from spacy_punct.formats.track import Track
 from spacy_punct.formats.writers.convert import convert
 from spacy_punct.formats.writers.cue_breaks import NEVER, break_costs
+from spacy_punct.lang.en.phrases import PHRASES
 
 from .helpers import RESTORER, ctm, restore, segments
 
@@ -69,7 +70,7 @@ def test_no_break_falls_after_an_article_or_inside_a_name(unit, width):
 
 
 def test_an_initials_period_is_no_place_for_a_break():
-    assert break_costs("Yes, J. K. Smith, the U.S. Navy.".split()) == [
+    assert break_costs("Yes, J. K. Smith, the U.S. Navy.".split(), PHRASES) == [
         0,
         NEVER,
         NEVER,
