@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from ..text.marks import SPACED_MARKS
 from ..text.result import Result
 from .copies import align, find_tokens, restore_copy
 from .slots import Slot
@@ -67,7 +68,7 @@ class TranscriptBuilder:
         text = value.strip()
         number = self._turn_to(speech) if text else self.track_number(speech.channel)
         track, times = self.tracks[number], self._seconds(speech)
-        if len(text.split(None, 1)) > 1:
+        if len(text.split(None, 1)) > 1 and len(SPACED_MARKS.sub("", text).split(None, 1)) > 1:
             track.add(" " * bool(track.length))
             span = track.add(text, find_non_speech(text))
             track.time(span, *times, is_exact=False)

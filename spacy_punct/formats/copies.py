@@ -78,13 +78,10 @@ def restore_copy(
         new, new_signs = new[:cut], new[cut:]
     opener, new = (new[0], new[1:]) if new[:1] in OPENERS else ("", new)
     start, had_opener = token.start, text[token.start - 1 : token.start] in OPENERS
-    if (
-        had_opener
-        and with_marks
-        and not result.restored(max(original.start - 1, 0), original.start)
-    ):
-        # It is one that `overwrite` has discarded.
-        start -= source[original.start - 1 : original.start] in OPENERS
+    before = max(original.start - 1, 0), original.start
+    if had_opener and with_marks and source[slice(*before)] in OPENERS:
+        # `overwrite` may have discarded it.
+        start -= not result.restored(*before)
     if not with_marks or (had_opener and start == token.start):
         opener = ""
     if word not in (word.lower(), source[original.start : original.middle]) and (

@@ -21,8 +21,8 @@ def names_another_model(component: Path, name: str | None) -> bool:
 
 def check_settings(asked: Settings, saved: Settings) -> None:
     wanted, found = (each.to_dict() | each.encoder.to_dict() for each in (asked, saved))
-    # Training puts the pipeline's language in the place of the default, or adds it to a list.
-    if asked.languages == Settings.languages or set(asked.languages) <= set(saved.languages):
+    # Training puts the pipeline's language in the place of the default.
+    if asked.languages == Settings.languages:
         del wanted["languages"]
     for key, value in wanted.items():
         if key not in _FILLED_IN and found.get(key) != value:

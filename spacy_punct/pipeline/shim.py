@@ -102,10 +102,10 @@ class PunctShim(Shim):
             self.folder = replace(folder, files=folder.files | resources.count_files())
 
     def note_language(self) -> None:
-        """Count the pipeline's language among the model's, now that it has learned from it."""
+        """Count the pipeline's language among those of a trained model that has learned from it."""
         trainer = self.trainer
         settings = trainer.inputs.settings
-        if self.lang is not None and self.lang not in (ANY, *settings.languages):
+        if self.name and self.lang and self.lang not in (ANY, *settings.languages):
             settings = replace(settings, languages=(*settings.languages, self.lang))
             trainer.inputs = replace(trainer.inputs, settings=settings)
             trainer.predictor.settings = settings

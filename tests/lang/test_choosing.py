@@ -107,7 +107,7 @@ def test_so_does_a_language_without_a_module(text):
     "text",
     [
         "guten morgen wie geht es dir",
-        "we met ursula von der leyen and juan de la cruz at la scala and then saw der rosenkavalier",
+        "we met ursula von der leyen and juan de la cruz at la scala and saw der rosenkavalier",
         "apples pears bread milk eggs butter cheese onions garlic rice beans flour sugar salt",
         "one two three four five six seven eight nine ten " * 20,
     ],

@@ -127,7 +127,8 @@ def test_a_stream_writes_what_the_whole_text_gets(lang, lookahead):
 def test_every_format_takes_the_marks_and_keeps_its_words(sample, lang, question):
     def sentences(restorer, content):
         found = json.loads(restore_string(restorer, content, to="json"))["sentences"]
-        return " ".join(sentence["text"] for sentence in found)
+        words = (word["cased"] + word["punct"] for sentence in found for word in sentence["words"])
+        return " ".join(word for word in words if word not in "{ um / uh }".split())
 
     restorer, raw = lookup_restorer("viens?", lang=lang), sample.make("tu viens a paris".split())
     assert question in sentences(restorer, raw)

@@ -82,7 +82,8 @@ FILES = {
 def read(name, raw, restorer=RESTORER):
     transcript = parse(raw, detect_format(raw, name))
     results = [track.unmask(restorer(track.masked_text())) for track in transcript.tracks]
-    return transcript, results, Corrections(transcript.tracks, results)
+    typography = restorer.engine.language.typography
+    return transcript, results, Corrections(transcript.tracks, results, typography)
 
 
 def assert_template_agrees(transcript, results, corrections):
@@ -101,6 +102,19 @@ def assert_template_agrees(transcript, results, corrections):
 @pytest.mark.parametrize("name", FILES)
 def test_the_template_writes_what_the_format_does(name, overwrite):
     assert_template_agrees(*read(name, FILES[name], lookup_restorer(overwrite=overwrite)))
+
+
+@pytest.mark.parametrize("lang", ["fr", "es"])
+@pytest.mark.parametrize("name", FILES)
+def test_the_template_writes_the_marks_of_other_languages(name, lang):
+    assert_template_agrees(*read(name, FILES[name], lookup_restorer("went? us? you?", lang=lang)))
+
+
+def test_the_space_of_a_french_mark_comes_and_goes_with_it():
+    _, results, corrections = read("a.txt", "tu viens oui", lookup_restorer("viens?", lang="fr"))
+    mark = {text.strip(): NO_MARK + number for number, text in enumerate(corrections.marks)}
+    assert results[0].text == "Tu viens\xa0? Oui."
+    assert corrections.apply([0] * 3, [0, mark["."], mark["!"]])[0].text == "Tu viens. Oui\xa0!"
 
 
 def test_marks_may_be_elements_of_their_own():
