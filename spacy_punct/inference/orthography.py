@@ -43,7 +43,7 @@ def place_capitals(words: Words, upper: NDArray, starts: NDArray, language: Lang
         upper[first[is_clitic]] = False
         passes_on = shift(is_clitic & (words.key_lengths == 1), 1) & ~starts
         upper[first[passes_on & (words.count(upper) == 0)]] = True
-    for one, other in language.digraphs:
+    for one, other in map(tuple, language.digraphs):
         is_second = (words.key_codes == ord(other)) & (words.key_place > 0)
         upper |= is_second & shift(upper & (words.key_codes == ord(one)), 1)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..text.typography import Typography
 from .neutral import make_language
 
 _QUESTION_WORDS = frozenset(
@@ -75,4 +76,5 @@ LANGUAGE = make_language(
     articles="el la los las un una unos unas del al mi su sus",
     fillers="em emm ehm eeh ehh mmm",
     find_question=find_question,
+    typography=Typography(openers="¿¡"),
 )

@@ -4,12 +4,12 @@ import numpy as np
 
 from ..util.arrays import ranges
 from . import chars
-from .marks import OPENERS, SPACED_MARKS
+from .marks import SPACED_MARKS
 from .render import PLACEHOLDER
 from .typography import Typography
 from .words import Words
 
-_DISCARDED_MARKS = np.array([ord(mark) for mark in ".,?!;:…" + "".join(OPENERS)])
+_DISCARDED_MARKS = np.array([ord(mark) for mark in ".,?!;:…"])
 
 
 def is_all_caps(text: str) -> bool:
@@ -27,9 +27,9 @@ def strip_marks(text: str, typography: Typography, *, marks: bool, case: bool) -
     if marks:
         # Only marks attached to a word's end, so ":)" and the period of "2.75" stay.
         tails = ranges(words.core_end, words.end - words.core_end)
-        openers = np.flatnonzero(np.isin(codes, [*map(ord, OPENERS)]))
-        places = np.concatenate([tails, words.acronym_periods, openers])
+        places = np.append(tails, words.acronym_periods)
         codes[places[np.isin(codes[places], _DISCARDED_MARKS)]] = PLACEHOLDER
+        codes[np.isin(codes, [*map(ord, typography.openers)])] = PLACEHOLDER
         for match in SPACED_MARKS.finditer(text) if typography.spaced_marks else ():
             codes[slice(*match.span())] = PLACEHOLDER
     return chars.decode(codes)

@@ -11,6 +11,8 @@ from .marks import MARK_SPACE
 class Typography(NamedTuple):
     # The marks that have a space before them.
     spaced_marks: str = ""
+    # The marks that stand before a question or an exclamation.
+    openers: str = ""
     # Quotation marks that close a quotation here, and open one in English or French.
     closing_quotes: str = ""
     # Letters and their capitals, where Unicode's own pairs are wrong for the language.
