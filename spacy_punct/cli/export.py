@@ -63,7 +63,7 @@ def export(
     overlap = settings.overlap if overlap is None else overlap
     window = settings.window if window is None else window
     folder = replace(folder, settings=replace(settings, window=window, overlap=overlap))
-    texts = read_references(calibrate, lang=lang or settings.language) if calibrate else []
+    texts = read_references(calibrate, lang=lang or settings.languages[0]) if calibrate else []
     recordings = [read_recordings(file, timed_words or 30_000) for file in timed or ()]
     if format == "spacy-punct":
         folder = export_model(folder, int8=int8 is not False)

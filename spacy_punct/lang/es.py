@@ -17,9 +17,8 @@ _BEFORE_QUESTION_WORD = frozenset(
 _TAGS = frozenset(
     """no|sí|verdad|cierto|eh|vale|bueno|o no|sí o no|no es así|no es cierto|no es verdad|de acuerdo
     |está bien|correcto|sabe|sabes|sabéis|entiende|entiendes|ves|no cree|no crees|no creen|quieres
-    |no te parece|no le parece|no les parece|a que sí|a que no|ok""".replace("\n    ", "").split(
-        "|"
-    )
+    |no te parece|no le parece|no les parece|a que sí|a que no|ok|o sí|es cierto|y tú|y usted
+    |y vosotros|y ustedes""".replace("\n    ", "").split("|")
 )
 # A clause that starts with one of these addresses someone.
 _ADDRESSES = frozenset(
@@ -43,7 +42,7 @@ def find_question(clauses: Sequence[Sequence[str]]) -> int:
         if next((w for w in clause if w not in _BEFORE_QUESTION_WORD), "") in _QUESTION_WORDS:
             return number
     last = len(keys) - 1
-    while last and _is_address(clauses[last]):
+    while last and (_is_address(clauses[last]) or keys[last] == ["por", "favor"]):
         last -= 1
     if " ".join(keys[last]) in _TAGS:
         return last

@@ -17,7 +17,7 @@ from ..nn.piece_decoder import PieceDecoder, PieceTables
 _OUTPUTS = ["pre_preds", "post_preds", "cap_preds", "seg_preds"]
 
 
-def export_punctuators(folder: ModelFolder, path: Path, *, language: str = "en") -> None:
+def export_punctuators(folder: ModelFolder, path: Path) -> None:
     settings, calibration = folder.settings, folder.settings.calibration
     if (
         not settings.encoder.has_plain_acronyms
@@ -46,7 +46,7 @@ def export_punctuators(folder: ModelFolder, path: Path, *, language: str = "en")
         "max_length": settings.window,
         "pre_labels": [NULL],
         "post_labels": [NULL, *settings.marks, ACRONYM],
-        "languages": [language],
+        "languages": list(folder.settings.languages),
     }
     files = {
         CONFIG: yaml.safe_dump(config).encode(),

@@ -10,11 +10,12 @@ from itertools import count
 
 import pytest
 
-from spacy_punct import restore_file
+from spacy_punct import restore_file, restore_string
 from spacy_punct.formats.writers.convert import convert
 from spacy_punct.formats.writers.review.corrections import AS_RESTORED, NO_MARK
 from spacy_punct.training.documents import read_documents
 
+from ...helpers import lookup_restorer
 from .helpers import RESTORER, ctm, rewritten, segments, timed_track
 from .test_template import FILES, read
 
@@ -103,6 +104,26 @@ def test_correcting_by_keyboard(review):
     review.press("Shift+U", "n", "Enter")
     assert review.texts(".doubtful") == review.texts(".current") == ["is"]
     assert review.save().read_text() == "We saw Paris. We went home. Paris is far."
+
+
+@pytest.mark.parametrize(
+    ("lang", "keys", "expected"),
+    [
+        ("fr", [",", "ArrowRight", ".", "ArrowRight", "?"], "Ana, vas. Hoy\xa0?"),
+        ("es", ["¿", ",", "ArrowRight", "¿", "c", "c"], "Ana, ¿VAS? Hoy."),
+    ],
+)
+def test_correcting_in_other_languages(review, lang, keys, expected):
+    restorer = lookup_restorer("vas?", lang=lang)
+    review.show(restore_string(restorer, "ana vas hoy", to="html"))
+    review.press("Home")
+    for key in keys:
+        if key == "¿":
+            review.page.locator("#marks").get_by_role("button", name=key, exact=True).click()
+        else:
+            review.press(key)
+    assert review.texts(f"main p[lang={lang}]") == [expected]
+    assert review.save().read_text(encoding="utf-8") == expected
 
 
 def test_correcting_by_mouse_and_playing(review):

@@ -93,7 +93,7 @@ def assert_template_agrees(transcript, results, corrections):
     for share in (0.1, 0.3, 1) * 5:
         cases, marks = (
             [rng.randrange(n) if rng.random() < share else AS_RESTORED for _ in range(n_words)]
-            for n in (N_CASES, NO_MARK + len(corrections.marks))
+            for n in (corrections.n_cases, NO_MARK + len(corrections.marks))
         )
         assert template.render(cases, marks) == transcript.rewrite(corrections.apply(cases, marks))
 
@@ -115,6 +115,13 @@ def test_the_space_of_a_french_mark_comes_and_goes_with_it():
     mark = {text.strip(): NO_MARK + number for number, text in enumerate(corrections.marks)}
     assert results[0].text == "Tu viens\xa0? Oui."
     assert corrections.apply([0] * 3, [0, mark["."], mark["!"]])[0].text == "Tu viens. Oui\xa0!"
+
+
+def test_a_spanish_opening_mark_can_be_moved():
+    for given in ("ana vienes", "¿ana vienes?"):
+        _, _, corrections = read("a.txt", given, lookup_restorer("vienes?", lang="es"))
+        (result,) = corrections.apply([N_CASES, N_CASES], [NO_MARK + 1, 0])
+        assert [word.cased + word.punct for word in result.words] == ["Ana,", "¿vienes?"]
 
 
 def test_marks_may_be_elements_of_their_own():

@@ -20,7 +20,9 @@ from ..timeline import TimedWord, track_sentences
 
 # A word's case and its mark are each a number, and this one leaves them as they were restored.
 AS_RESTORED = 0
+# In Spanish each case has a twin, `N_CASES` further on, which adds a "¿" or drops it.
 N_CASES = 4
+_OPENER = "¿"
 NO_MARK = 1
 _OFFERED_MARKS = ",.?!:;"
 _MARKS = "".join(NEAREST)
@@ -56,8 +58,21 @@ def spell(source: str, restored: str, typography: Typography = PLAIN) -> Spellin
     lower = typography.to_lower(chars.encode(undotted if is_dotted else body))
     low, up = chars.decode(lower), chars.decode(typography.to_upper(lower))
     n_raised = next((place + 1 for place, char in enumerate(low) if char.isalnum()), 0)
-    forms = (body, low, up[:n_raised] + low[n_raised:], up)
+    forms: tuple[str, ...] = (body, low, up[:n_raised] + low[n_raised:], up)
+    if _OPENER in typography.openers:
+        forms += tuple(map(_toggle_opener, forms))
     return Spelling(forms, unclosed[len(body) :], restored[len(unclosed) :])
+
+
+def _opener_place(form: str) -> int:
+    """Where a form's "¿" is, or would go."""
+    return next((n for n, char in enumerate(form) if char.isalnum() or char == _OPENER), 0)
+
+
+def _toggle_opener(form: str) -> str:
+    place = _opener_place(form)
+    rest = form[place:]
+    return form[:place] + (rest[1:] if rest.startswith(_OPENER) else _OPENER + rest)
 
 
 def is_correctable(timed: TimedWord, result: Result) -> bool:
@@ -81,6 +96,7 @@ class Corrections:
         self, tracks: Sequence[Track], results: Sequence[Result], typography: Typography = PLAIN
     ) -> None:
         self.marks = offered_marks(results, typography)
+        self.n_cases = len(spell("a", "a", typography).forms)
         self._edges = [0, *np.cumsum([len(result.source) for result in results]).tolist()]
         self._whole = whole = Result.join(results)
         self._spellings: list[Spelling] = []
@@ -125,7 +141,11 @@ class Corrections:
 
         lengths, rows = np.diff(whole.offsets), whole.rows.copy()
         form_lengths = self._form_ends - self._starts
-        undotted = _lengths(forms) < form_lengths
+        plain = [s.forms[case % N_CASES] for s, case in zip(spellings, cases, strict=True)]
+        twins = np.flatnonzero(np.asarray(cases) >= N_CASES)
+        openers = self._starts[twins] + np.array([_opener_place(forms[n]) for n in twins], int)
+        lengths[self._origins[openers]] += (_lengths(forms) - _lengths(plain))[twins]
+        undotted = _lengths(plain) < form_lengths
         places = ranges(self._starts[undotted], form_lengths[undotted])
         periods = places[chars.encode(whole.text)[places] == ord(".")]
         np.subtract.at(lengths, self._origins[periods], 1)

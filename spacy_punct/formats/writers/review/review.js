@@ -3,6 +3,8 @@
 const SPACED = 1, SPEECH = 2, CORRECTABLE = 4, ENDS_SENTENCE = 8, CASE_IN_DOUBT = 16;
 // A word's case and mark are numbers, as in corrections.py.
 const AS_RESTORED = 0, LOWER = 1, CAPITAL = 2, UPPER = 3, NO_MARK = 1;
+// In Spanish, this bit of the case adds a "¿" or drops it.
+const TWIN = 4;
 // While the audio plays, a jump to a doubtful word starts this many seconds before it.
 const LEAD_IN = 1.5;
 
@@ -109,8 +111,9 @@ function setMark(text) {
   if (next && ends !== endsSentence(current)) {
     const [from, to] = ends ? [LOWER, CAPITAL] : [CAPITAL, LOWER];
     const isName = capitalVotes.get(nameKey(next)) > 0;
-    if (formOf(next) === next.forms[from] && (ends || !isName)) {
-      changes.push([next, { case: next.forms.indexOf(next.forms[to]) }]);
+    const twin = next.case & TWIN;
+    if (formOf(next) === next.forms[twin + from] && (ends || !isName)) {
+      changes.push([next, { case: next.forms.indexOf(next.forms[twin + to]) }]);
     }
   }
   commit(changes);
@@ -120,7 +123,16 @@ function setCase(form) {
   commit([[current, { case: current.forms.indexOf(form), accepted: true }]]);
 }
 
-const formsOf = (word) => [...new Set([LOWER, CAPITAL, UPPER, AS_RESTORED].map((n) => word.forms[n]))];
+function formsOf(word) {
+  const twin = word.case & TWIN;
+  return [...new Set([LOWER, CAPITAL, UPPER, AS_RESTORED].map((n) => word.forms[twin + n]))];
+}
+
+const hasOpeners = words[0]?.forms.length > TWIN;
+
+function toggleOpener() {
+  commit([[current, { case: current.case ^ TWIN, accepted: true }]]);
+}
 
 function nextCase() {
   const forms = formsOf(current);
@@ -203,7 +215,8 @@ function showControls() {
     button.setAttribute("aria-pressed", forms[number] === formOf(current));
   });
   [...byId("marks").children].forEach((button, number) => {
-    button.setAttribute("aria-pressed", settings.marks[number] === markOf(current));
+    const mark = settings.marks[number];
+    button.setAttribute("aria-pressed", mark === undefined ? formOf(current).includes("¿") : mark === markOf(current));
   });
   byId("undo").disabled = !nDone;
   byId("redo").disabled = nDone === steps.length;
@@ -434,6 +447,7 @@ const KEYS = {
   "n": () => jump(1),
   "shift+n": () => jump(-1),
   "c": nextCase,
+  ...(hasOpeners && { "¿": toggleOpener }),
   "backspace": () => setMark(""),
   "delete": () => setMark(""),
   "u": undo,
@@ -491,12 +505,15 @@ function start() {
   }, { rootMargin: "100% 0px" });
   for (const element of paragraphAt.keys()) observer.observe(element);
 
-  for (const number of current.forms.keys()) {
+  for (const number of current.forms.slice(0, TWIN).keys()) {
     byId("cases").append(choiceButton("", "Change the case (C)", () => setCase(formsOf(current)[number])));
   }
   for (const mark of settings.marks) {
     const title = mark ? `Put ${mark} after the word` : "Remove the mark (Backspace)";
     byId("marks").append(choiceButton(mark || "No mark", title, () => setMark(mark)));
+  }
+  if (hasOpeners) {
+    byId("marks").append(choiceButton("¿", "Put ¿ before the word, or remove it", toggleOpener));
   }
   const clicks = {
     "previous": () => jump(-1), "next": () => jump(1), undo, redo, accept,

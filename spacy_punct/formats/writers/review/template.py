@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from ....text.result import Result
 from ....util.arrays import offsets
 from ...track import Transcript, apply_patches
-from .corrections import AS_RESTORED, N_CASES, NO_MARK, Corrections
+from .corrections import AS_RESTORED, NO_MARK, Corrections
 
 _QUOTE = '"'
 # A format may treat an odd word, such as "p.m.,", otherwise once it has a tag.
@@ -94,7 +94,7 @@ def _learn(transcript: Transcript, corrections: Corrections) -> Template:
     edge = next(edge for n in count(1) if (edge := "q" + "z" * n + "x") not in raw.lower())
     tags, tag = [f"{edge}{n}{edge}" for n in range(n_words)], re.compile(rf"{edge}(\d+){edge}")
     uniform = [(AS_RESTORED, mark) for mark in range(n_marks)]
-    uniform += [(case, NO_MARK) for case in range(1, N_CASES)]
+    uniform += [(case, NO_MARK) for case in range(1, corrections.n_cases)]
     probes = [
         _probe(transcript, corrections.apply([case] * n_words, [mark] * n_words, tags))
         for case, mark in uniform
@@ -103,7 +103,10 @@ def _learn(transcript: Transcript, corrections: Corrections) -> Template:
     rng = random.Random(0)
     trials = [
         ([AS_RESTORED] * n_words, [AS_RESTORED] * n_words),
-        (rng.choices(range(N_CASES), k=n_words), rng.choices(range(n_marks), k=n_words)),
+        (
+            rng.choices(range(corrections.n_cases), k=n_words),
+            rng.choices(range(n_marks), k=n_words),
+        ),
     ]
     truths = [_probe(transcript, corrections.apply(*trial)) for trial in trials]
     spans = _merge_spans([*probes, unrestored, *truths])
