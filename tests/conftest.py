@@ -24,13 +24,13 @@ settings.load_profile("quick")
 
 @pytest.fixture(scope="session")
 def restorer():
-    return Restorer()
+    return Restorer("fast")
 
 
 @pytest.fixture(scope="session")
 def nlp():
     nlp = spacy.blank("en")
-    nlp.add_pipe("punct")
+    nlp.add_pipe("punct", config={"model": {"name": "fast"}})
     return nlp
 
 

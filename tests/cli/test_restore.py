@@ -35,7 +35,7 @@ DONE = "My sister moved to Chicago. Have you been there?"
     ],
 )
 def test_standard_input(args, stdin, out):
-    done = cli("restore", *args, stdin=stdin)
+    done = cli("restore", "--model", "fast", *args, stdin=stdin)
     assert (done.code, done.out, done.err) == (0, out, "")
 
 

@@ -62,7 +62,7 @@ def test_blocks_cut_no_run(monkeypatch):
 
 def test_the_components():
     nlp = spacy.blank("en")
-    nlp.add_pipe("punct", config=ALL)
+    nlp.add_pipe("punct", config=ALL | {"model": {"name": "fast"}})
     raw = "um it costs one hundred and fifty dollars\n\nthank you"
     doc = nlp(raw)
     assert doc._.restored_sents == ["It costs $150.", "Thank you."]

@@ -31,7 +31,7 @@ def test_subtitles_keep_their_cues_and_get_no_blank_line(newline):
 
 def test_a_cue_in_capitals_is_repaired():
     cues = "We left at dawn.", "<i>THE ROAD WAS EMPTY ALL THE WAY</i>", "Nobody from NASA spoke."
-    output = restore_string(Restorer(repair=True), srt(*cues))
+    output = restore_string(Restorer("fast", repair=True), srt(*cues))
     assert output.replace("</i>.", ".</i>") == srt(
         cues[0], "<i>The road was empty all the way.</i>", cues[2]
     )
@@ -84,7 +84,7 @@ def test_every_output_has_the_results_paragraphs():
 
 
 def test_the_sample_reads_as_an_article():
-    restorer = Restorer(numbers=True, clean=True, paragraphs=True)
+    restorer = Restorer("fast", numbers=True, clean=True, paragraphs=True)
     article = restore_string(restorer, (ROOT / "samples/interview.ctm").read_text(), to="text")
     assert all(form in article for form in ("in 1998.", "$250,000", "40%", "at 4:05 p.m."))
     assert not {"um", "uh", "<unk>"} & set(article.lower().split())

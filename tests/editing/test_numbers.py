@@ -149,7 +149,7 @@ def test_doubtful_numbers_stay_words(phrase):
     ],
 )
 def test_with_the_shipped_model(text, expected):
-    assert Restorer(numbers=True)(text).text.replace(",", "") == expected
+    assert Restorer("fast", numbers=True)(text).text.replace(",", "") == expected
 
 
 def test_no_mark_falls_inside_a_form_and_its_case_stays():

@@ -73,7 +73,7 @@ def test_overwrite_changes_only_marks_and_case(text):
 def test_sentence_cap_with_the_shipped_model():
     text = "so we kept walking and talking and looking for the hut "
     text += "and it got darker and colder and nobody had a map"
-    result = Restorer(max_sentence_chars=42)(text)
+    result = Restorer("fast", max_sentence_chars=42)(text)
     assert max(map(len, result.sentences)) <= 42
     assert_only_marks_and_case(text, " ".join(result.sentences))
 

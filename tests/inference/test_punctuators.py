@@ -2,6 +2,7 @@
 
 import io
 import random
+from types import SimpleNamespace
 
 import huggingface_hub
 import pytest
@@ -119,7 +120,8 @@ def test_hub_names(folder, monkeypatch, name, repository, graph):
         return next(folder.glob("*." + place[1].rpartition(".")[2]))
 
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
-    monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", lambda url: None)
+    metadata = SimpleNamespace(size=1)
+    monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", lambda url: metadata)
     monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, revision: None)
     assert Restorer(name)("bien").text == "Bien."
     assert (repository, graph) in asked

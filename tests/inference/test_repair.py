@@ -17,13 +17,13 @@ TEXT = f"We met on Monday. It went well. {STRETCH} She knows the details."
 
 @pytest.fixture(scope="module")
 def repairer():
-    return Restorer(repair=True)
+    return Restorer("fast", repair=True)
 
 
 @pytest.mark.parametrize("margin", [0, 5])
 @pytest.mark.parametrize("repair", [False, True])
 def test_a_bare_stretch_is_restored_wherever_it_stands(margin, repair):
-    restorer = Restorer(repair=repair)
+    restorer = Restorer("fast", repair=repair)
     predictor = restorer.engine.predictor
     calibration = replace(predictor.settings.calibration, punctuated_margin=margin)
     predictor.settings = replace(predictor.settings, calibration=calibration)
@@ -83,8 +83,8 @@ def test_well_punctuated_text_is_nearly_left_alone(repairer):
 
 def test_only_the_parts_that_are_restored_are_repaired():
     text = "We went to. The shop. THE ROAD WAS EMPTY."
-    assert Restorer(repair=True, restore=["marks"])(text).text == text.replace("to.", "to")
-    recased = Restorer(repair=True, restore=["case"])(text).text
+    assert Restorer("fast", repair=True, restore=["marks"])(text).text == text.replace("to.", "to")
+    recased = Restorer("fast", repair=True, restore=["case"])(text).text
     assert recased == "We went to. The shop. The road was empty."
 
 

@@ -18,7 +18,7 @@ SENTENCES = ["My sister moved to Chicago.", "Have you been there?"]
 
 def with_rewriter(**config):
     nlp = spacy.blank("en")
-    nlp.add_pipe("punct", config=config)
+    nlp.add_pipe("punct", config={"model": {"name": "fast"}} | config)
     nlp.add_pipe("punct_rewriter")
     return nlp
 

@@ -67,7 +67,7 @@ def test_another_mark_set(corpus):
 @pytest.mark.slow
 def test_fine_tuning_the_shipped_model():
     nlp = spacy.blank("en")
-    nlp.add_pipe("punct")
+    nlp.add_pipe("punct", config={"model": {"name": "fast"}})
     nlp.initialize()
     assert nlp("we like the zorblat")._.restored_text != "We like, the ZORBLAT?"
     fit(nlp, 20, [["We like, the ZORBLAT?"]], rate=0.001)
