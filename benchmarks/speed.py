@@ -96,14 +96,14 @@ def main() -> None:
         n_words = sum(len(text.split()) for text in batch)
         mine, theirs = race(args.rounds, lambda b=batch: ours(b), lambda b=batch: peer.infer(b))
         rates = " | ".join(f"{n_words / seconds:,.0f} words/s" for seconds in (mine, theirs))
-        print(f"| {title}, {n_words:,} words | {rates} | {theirs / mine:.1f} |", flush=True)
+        print(f"| {title}, {n_words:,} words | {rates} | {theirs / mine:.2f} |", flush=True)
     mine, theirs = race(
         args.rounds,
         lambda: [nlp(text)._.restored_text for text in utterances],
         lambda: [peer.infer([text]) for text in utterances],
     )
     each = " | ".join(f"{1000 * seconds / len(utterances):.1f} ms" for seconds in (mine, theirs))
-    print(f"| One {UTTERANCE_WORDS}-word utterance | {each} | {theirs / mine:.1f} |")
+    print(f"| One {UTTERANCE_WORDS}-word utterance | {each} | {theirs / mine:.2f} |")
 
     recorder = Recorder(punct.engine.predictor.backend)
     list(

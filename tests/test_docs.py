@@ -57,3 +57,22 @@ def test_the_reference_is_that_of_the_code():
     script = runpy.run_path(str(ROOT / "docs/make_reference.py"))
     written = script["PAGE"].read_text(encoding="utf-8")
     assert written == script["make_reference"](), "run python docs/make_reference.py"
+
+
+def test_the_plot_takes_its_figures_from_the_pages():
+    read_points = runpy.run_path(str(ROOT / "docs/make_plot.py"))["read_points"]
+    speed = "| Work | `tiny` | punctuators |\n|---|--:|--:|\n| 9 texts | 3,000 words/s | 1,500 |\n"
+    accuracy = """| `tiny` | marks | upper |
+|---|--:|--:|
+| `news-shuffled.txt` | 75.5 | 90.0 |
+| `podcasts.txt` | 60.0 |  |
+| `podcasts.txt`, each sentence alone | 70.0 | 80.0 |
+
+The model of `punctuators`
+reports 85.0 for marks."""
+    assert read_points(accuracy, speed) == {
+        "punctuators": (1, {"published": 85}),
+        "tiny": (2, {"news-shuffled.txt": 75.5, "podcasts.txt": 60}),
+    }
+    pages = [(ROOT / "docs" / name).read_text() for name in ("accuracy.md", "speed.md")]
+    assert {"fast", "accurate"} < set(read_points(*pages))
