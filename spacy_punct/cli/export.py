@@ -11,6 +11,7 @@ from ..errors import ConfigError
 
 if TYPE_CHECKING:
     from ..model.folder import ModelFolder
+    from ..nn.encoders.configs import EncoderConfig
     from ..training.timed import Recording
 
 
@@ -34,18 +35,26 @@ def export(
     window: Annotated[int | None, Option(help="Change the pieces in a window.")] = None,
     overlap: Annotated[int | None, Option(help="Change the pieces that windows share.")] = None,
     int8: Annotated[
-        bool | None, Option("--int8/--fp32", help="How to store the weights. Default: int8.")
+        bool | None,
+        Option(
+            "--int8/--fp32",
+            help="How to store the weights. Default: int8, or four bits if trained for that.",
+        ),
     ] = None,
     lang: Annotated[
         str | None,
         Option(help="The dev text's language, outside subfolders like de/. Default: the model's."),
     ] = None,
+    sentence_lines: Annotated[
+        bool, Option("--sentence-lines", help="Each line of dev text is one sentence.")
+    ] = False,
 ) -> None:
     """Write a trained model as a compact folder that runs with ONNX Runtime."""
+    from ..inference.languages import choose_language
     from ..model.store import open_model, trainable
     from ..training.export import export_model
     from ..training.export_punctuators import export_punctuators
-    from ..training.references import read_references, sample_references
+    from ..training.references import read_references, sample_references, shared_language
     from ..training.timed import read_recordings
 
     if format not in ("spacy-punct", "punctuators"):
@@ -54,21 +63,30 @@ def export(
         raise ConfigError("a punctuators folder has no place for --int8, --timed or --overlap")
     if timed_words and not timed:
         raise ConfigError("--timed-words needs --timed")
-    if (calibration_words or lang) and not calibrate:
-        raise ConfigError(f"--{'lang' if lang else 'calibration-words'} needs --calibrate")
+    of_text = {
+        "calibration-words": calibration_words,
+        "lang": lang,
+        "sentence-lines": sentence_lines,
+    }
+    if not calibrate and (name := next(filter(of_text.get, of_text), None)):
+        raise ConfigError(f"--{name} needs --calibrate")
     folder = trainable(open_model(model))
     settings = folder.settings
-    if window not in (None, settings.window) and settings.encoder.has_fixed_window:
-        raise ConfigError("this encoder has learned its positions, so its window cannot change")
+    if window is not None and window != settings.window:
+        _check_window(settings.encoder, window)
     overlap = settings.overlap if overlap is None else overlap
     window = settings.window if window is None else window
     folder = replace(folder, settings=replace(settings, window=window, overlap=overlap))
-    texts = read_references(calibrate, lang=lang or settings.languages[0]) if calibrate else []
+    texts = []
+    if calibrate:
+        code = choose_language(lang, settings.languages).code
+        texts = read_references(calibrate, sentence_lines=sentence_lines, lang=code)
+        lang = shared_language(calibrate, code)
     recordings = [read_recordings(file, timed_words or 30_000) for file in timed or ()]
     if format == "spacy-punct":
         folder = export_model(folder, int8=int8 is not False)
     if texts:
-        folder = _calibrated(folder, sample_references(texts, calibration_words or 60_000))
+        folder = _calibrated(folder, sample_references(texts, calibration_words or 60_000), lang)
     if recordings:
         folder = _with_pauses(folder, recordings)
     if format == "punctuators":
@@ -79,12 +97,23 @@ def export(
         print(f"Wrote {output} ({sum(map(len, folder.files.values())) / 1e6:.1f} MB)")
 
 
-def _calibrated(folder: "ModelFolder", texts: list[str]) -> "ModelFolder":
+def _check_window(encoder: "EncoderConfig", window: int) -> None:
+    from ..model.bert import longest_window
+    from ..nn.encoders.configs import HuggingFaceConfig
+
+    if encoder.has_fixed_window:
+        raise ConfigError("this encoder has learned its positions, so its window cannot change")
+    longest = longest_window(encoder) if isinstance(encoder, HuggingFaceConfig) else None
+    if longest and window > longest:
+        raise ConfigError(f"this encoder's window can be at most {longest} pieces")
+
+
+def _calibrated(folder: "ModelFolder", texts: list[str], lang: str | None) -> "ModelFolder":
     from ..inference.loading import load_network_predictor
     from ..training.calibrate import TooLittleText, calibrate
 
     try:
-        fit = calibrate(load_network_predictor(folder, "auto"), texts)
+        fit = calibrate(load_network_predictor(folder, "auto"), texts, lang)
     except TooLittleText as error:
         print(f"spacy-punct: not calibrated: {error}. The model keeps its biases", file=sys.stderr)
         return folder

@@ -1,6 +1,7 @@
 """Make a model folder ready to score, on the back end that suits it and the device."""
 
 from functools import lru_cache
+from importlib.util import find_spec
 from typing import Any
 
 from ..model.backends.backend import Backend
@@ -36,13 +37,17 @@ _parse_counts = lru_cache(maxsize=1)(Counts.from_bytes)
 
 
 def _load_backend(folder: ModelFolder, tokenizer: Tokenizer, device: str) -> Backend:
+    encoder = folder.settings.encoder
+    # On a GPU an adapter needs the extra, which a CPU does without.
+    if device == "auto" and encoder.is_adapter and not find_spec("transformers"):
+        device = "cpu"
     device = resolve_device(device, try_mps=False)
     if device == "cpu" and GRAPH in folder.files:
         from ..model.backends.onnx_backend import open_exported
 
         weights = load_weights(folder.files[WEIGHTS])
         return open_exported(folder.files[GRAPH], folder.files.get(INT8_GRAPH), weights)
-    if device == "cpu" and folder.settings.encoder.is_bert_like:
+    if device == "cpu" and encoder.is_bert_like:
         from ..model.backends.bert_backend import BertBackend
 
         return BertBackend(folder, tokenizer)

@@ -115,9 +115,7 @@ class AdaptedWeights(BertWeights):
         self._config, self.norm_eps = encoder.config, encoder.config["layer_norm_eps"]
         self._base = base = BaseWeights(encoder.base)
         self._table = base.mapped("embeddings.word_embeddings.weight")
-        # RoBERTa counts positions from after its padding piece's id.
-        first = 0 if self._config["model_type"] == "bert" else self._config["pad_token_id"] + 1
-        positions = base.read("embeddings.position_embeddings.weight")[first:]
+        positions = base.read("embeddings.position_embeddings.weight")[_first_position(encoder) :]
         self.positions = positions + base.read("embeddings.token_type_embeddings.weight")[0]
         self.norm = Norm(*self._base_pair("embeddings.LayerNorm"))
 
@@ -143,6 +141,18 @@ class AdaptedWeights(BertWeights):
 
     def _base_pair(self, name: str) -> tuple[NDArray, NDArray]:
         return self._base.read(f"{name}.weight"), self._base.read(f"{name}.bias")
+
+
+def longest_window(encoder: HuggingFaceConfig) -> int | None:
+    """How many places a pretrained encoder has vectors for, if its config says."""
+    n_rows = encoder.config.get("max_position_embeddings")
+    return None if n_rows is None else int(n_rows) - _first_position(encoder)
+
+
+def _first_position(encoder: HuggingFaceConfig) -> int:
+    """RoBERTa and its kin count positions from after the padding piece's id."""
+    is_roberta = encoder.config["model_type"] in ("roberta", "xlm-roberta", "camembert")
+    return int(encoder.config["pad_token_id"]) + 1 if is_roberta else 0
 
 
 def open_bert_weights(folder: ModelFolder) -> BertWeights:

@@ -46,9 +46,9 @@ class Fit(NamedTuple):
     after: F1
 
 
-def calibrate(predictor: LogitPredictor, references: Sequence[str]) -> Fit:
-    """Each reference is a text with a sentence a line."""
-    settings, marks = predictor.settings, predictor.marks
+def calibrate(predictor: LogitPredictor, references: Sequence[str], lang: str | None = None) -> Fit:
+    """Each reference is a text with a sentence a line. `lang` is as in `Options`."""
+    settings, marks, options = predictor.settings, predictor.marks, Options(lang=lang)
     gold_words = Words("\n\n".join(references))
     if len(gold_words) < MIN_WORDS:
         raise TooLittleText(
@@ -69,7 +69,7 @@ def calibrate(predictor: LogitPredictor, references: Sequence[str]) -> Fit:
 
     def measure(calibration: Calibration) -> F1:
         tried = replace(settings, calibration=calibration)
-        decided = decode(words, logits, tried, Options(), Constraints())
+        decided = decode(words, logits, tried, options, Constraints())
         guess = np.where(decided.boundary & (decided.mark == 0), ord("."), decided.mark)
         guess = guess * (decided.boundary | (guess != ord(".")))
         each_mark = float(np.mean([_f1(truth == ord(m), guess == ord(m)) for m in marks]))
@@ -88,15 +88,15 @@ def calibrate(predictor: LogitPredictor, references: Sequence[str]) -> Fit:
         case_bias=0.0,
     )
     for mark in [*marks, *marks]:
-        options = [replace(best, mark_bias=best.mark_bias | {mark: b}) for b in _BIASES.tolist()]
-        best = max(options, key=quality)
+        moved = [replace(best, mark_bias=best.mark_bias | {mark: b}) for b in _BIASES.tolist()]
+        best = max(moved, key=quality)
     best = max((replace(best, case_bias=bias) for bias in _BIASES.tolist()), key=quality)
-    best = _fit_margin(predictor, best, references)
+    best = _fit_margin(predictor, best, references, options)
     return Fit(best, measure(settings.calibration), measure(best))
 
 
 def _fit_margin(
-    predictor: LogitPredictor, calibration: Calibration, references: Sequence[str]
+    predictor: LogitPredictor, calibration: Calibration, references: Sequence[str], options: Options
 ) -> Calibration:
     """The least margin at which the punctuated references are left almost as they are.
 
@@ -108,7 +108,7 @@ def _fit_margin(
     for margin in _MARGINS.tolist():
         calibration = replace(calibration, punctuated_margin=margin)
         tried = replace(predictor.settings, calibration=calibration)
-        decided = decode(words, logits, tried, Options(), Constraints())
+        decided = decode(words, logits, tried, options, Constraints())
         is_changed = (decided.mark > 0) | (words.count(decided.upper != words.key_upper) > 0)
         halves = np.array_split(is_changed & words.is_finished, 2)
         if max(half.mean() for half in halves) <= _TOLERATED_CHANGES:

@@ -1,5 +1,6 @@
 """The graph that is written on loading, against torch."""
 
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ import transformers
 
 from spacy_punct import ModelError
 from spacy_punct.inference.loading import load_predictor
+from spacy_punct.model.backends.bert_backend import BertBackend
 from spacy_punct.model.backends.bert_graph import write_graph
 from spacy_punct.model.backends.torch_backend import TorchBackend
 from spacy_punct.model.base_model import BASE_WEIGHTS, describe_base
@@ -98,6 +100,16 @@ def test_an_adapter(tmp_path, kind, dtype, rename, monkeypatch):
 
 def test_an_adapter_on_another_design_runs_on_torch(tmp_path):
     assert error(export_model(adapter(tmp_path, "electra"))) == 0
+
+
+def test_without_the_extra_an_adapter_stays_on_the_cpu_unless_told(tmp_path, monkeypatch):
+    folder = adapter(tmp_path, "roberta")
+    monkeypatch.setattr(devices, "_has_cuda_driver", lambda: True)
+    monkeypatch.setattr(devices, "device_problem", lambda device: None)
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    assert isinstance(load_predictor(folder, "auto").backend, BertBackend)
+    with pytest.raises(ModelError, match=r"\[transformers\]"):
+        load_predictor(folder, "cuda")
 
 
 def test_a_few_huge_channels_do_not_crush_the_rest():
