@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+import mmap
 from pathlib import Path
 
 import numpy as np
@@ -27,22 +27,19 @@ class BaseWeights:
         with self._file.open("rb") as stream:
             header = json.loads(stream.read(int.from_bytes(stream.read(8), "little")))
             self._start = stream.tell()
+            self._data = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
         self._entries = {_plain_name(name): entry for name, entry in header.items()}
 
-    def read(self, name: str) -> NDArray:
-        return _as_float32(self._map(name))
-
-    def mapped(self, name: str) -> Callable[[NDArray], NDArray]:
-        """A function that reads some rows of a matrix."""
-        matrix = self._map(name)
-        return lambda rows: _as_float32(matrix[rows])
-
-    def _map(self, name: str) -> NDArray:
+    def read(self, name: str, rows: NDArray | slice = slice(None)) -> NDArray:
         entry = self._entries.get(name)
         if entry is None or entry["dtype"] not in _STORED_TYPES:
             raise ModelError(f"the base model's file {self._file} has no float weights '{name}'")
         dtype, start = _STORED_TYPES[entry["dtype"]], self._start + entry["data_offsets"][0]
-        return np.asarray(np.memmap(self._file, dtype, "r", start, tuple(entry["shape"])))
+        values = _as_float32(np.ndarray(entry["shape"], dtype, self._data, start)[rows])
+        # Else a varied text would bring in all of XLM-RoBERTa's vocabulary, which is 770 MB.
+        if hasattr(mmap, "MADV_DONTNEED"):
+            self._data.madvise(mmap.MADV_DONTNEED)
+        return values
 
 
 def describe_base(name: str) -> dict[str, str]:

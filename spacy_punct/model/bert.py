@@ -114,13 +114,12 @@ class AdaptedWeights(BertWeights):
         assert encoder.base is not None
         self._config, self.norm_eps = encoder.config, encoder.config["layer_norm_eps"]
         self._base = base = BaseWeights(encoder.base)
-        self._table = base.mapped("embeddings.word_embeddings.weight")
         positions = base.read("embeddings.position_embeddings.weight")[_first_position(encoder) :]
         self.positions = positions + base.read("embeddings.token_type_embeddings.weight")[0]
         self.norm = Norm(*self._base_pair("embeddings.LayerNorm"))
 
     def embed(self, ids: NDArray) -> NDArray:
-        return self._table(ids)
+        return self._base.read("embeddings.word_embeddings.weight", ids)
 
     def blocks(self) -> Iterator[Block]:
         n_heads = self._config["num_attention_heads"]
