@@ -13,7 +13,7 @@ from spacy_punct import ConfigError, ModelError, Restorer
 from spacy_punct.inference.loading import load_predictor
 from spacy_punct.model import tokenizers
 from spacy_punct.model.backends import onnx_backend
-from spacy_punct.model.folder import GRAPH, INT8_GRAPH, SHIPPED
+from spacy_punct.model.folder import GRAPH, INT8_GRAPH, SHIPPED, SHIPPED_NAMES
 from spacy_punct.model.networks import load_network
 from spacy_punct.model.store import open_model
 from spacy_punct.text.words import Words
@@ -60,12 +60,15 @@ def test_a_missing_gpu_is_named():
         Restorer(device="cuda")
 
 
-def test_size_limits():
-    def size(name):
-        return sum(file.stat().st_size for file in (SHIPPED / name).iterdir())
-
-    assert size("fast") + (SHIPPED / "counts.npz").stat().st_size < 35e6
-    assert size("accurate") < 15e6
+@pytest.mark.parametrize("name", SHIPPED_NAMES)
+def test_size_limits(name):
+    limits = {
+        "fast": 35e6 - (SHIPPED / "counts.npz").stat().st_size,
+        "balanced": 40e6,
+        "accurate": 15e6,
+        "multilingual": 15e6,
+    }
+    assert sum(file.stat().st_size for file in (SHIPPED / name).iterdir()) <= limits[name]
 
 
 @pytest.mark.parametrize(
