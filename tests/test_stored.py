@@ -8,6 +8,7 @@ from spacy.tokens import DocBin
 
 from spacy_punct import Restorer
 from spacy_punct.model.store import open_model
+from spacy_punct.text.words import Words
 from spacy_punct.training.checkpoint import read_progress
 
 from .helpers import PASSAGES, ROOT, bare
@@ -26,6 +27,14 @@ def test_model_folder_with_features_pauses_and_credits():
     assert model.settings.features == ("counts", "given")
     assert model.settings.calibration.pause_weights["."][:2] == [2.0, 2.0]
     assert model.sources == ({"name": "samples/corpus"},)
+
+
+def test_pruned_model_in_four_bits(monkeypatch):
+    """Its weights are random. These are the logits that torch gave when it was stored."""
+    monkeypatch.setenv("SPACY_PUNCT_INT8", "0")
+    predictor = Restorer(STORED.parent / "v2/pruned", device="cpu").engine.predictor
+    expected = [-0.0486, 0.2655, 0.6668, -0.4597]
+    assert predictor(Words("thank you")).marks[0] == pytest.approx(expected, abs=2e-4)
 
 
 def test_pipeline(tmp_path):
