@@ -64,7 +64,7 @@ def renumber_for_xlm_roberta(data: bytes) -> bytes:
     """
     from sentencepiece import sentencepiece_model_pb2
 
-    model = sentencepiece_model_pb2.ModelProto.FromString(data)
+    model = sentencepiece_model_pb2.ModelProto.FromString(data)  # type: ignore[attr-defined]
     unknown, start, end = (
         type(piece).FromString(piece.SerializeToString()) for piece in model.pieces[:3]
     )
