@@ -88,7 +88,8 @@ def _open_job(
     """An error inside it names the file."""
     try:
         with path.open("rb") as stream:
-            reader = TextReader(stream, options.encoding)
+            code_pages = restorer.engine.language.code_pages
+            reader = TextReader(stream, options.encoding, code_pages=code_pages)
             yield FileJob(restorer, reader, str(path), options, listener, is_shared=is_shared)
     except (InputError, ConfigError) as error:
         raise type(error)(f"{path}: {error}") from None

@@ -168,7 +168,7 @@ def _restore_standard_input(
     from ..batch.job import FileJob, Listener
     from ..batch.single import write_output
 
-    with _standard_input(options.encoding) as reader, ProgressBar(hidden=quiet) as bar:
+    with _standard_input(restorer, options.encoding) as reader, ProgressBar(hidden=quiet) as bar:
         job = FileJob(restorer, reader, "", options, Listener(bar.add_words, bar.report))
         if output is None:
             _print(job.encoded(for_stdout=True))
@@ -180,17 +180,18 @@ def _restore_live(restorer: "Restorer", options: "FileOptions", lookahead: int |
     from ..batch.live import restore_live
 
     stream = restorer.stream() if lookahead is None else restorer.stream(lookahead)
-    with _standard_input(options.encoding) as reader:
+    with _standard_input(restorer, options.encoding) as reader:
         texts = restore_live(stream, reader, options.format)
         _print(text.encode(errors="backslashreplace") for text in texts)
 
 
 @contextmanager
-def _standard_input(encoding: str | None) -> Iterator["TextReader"]:
+def _standard_input(restorer: "Restorer", encoding: str | None) -> Iterator["TextReader"]:
     from ..formats.decoding import TextReader
 
+    stream, language = cast(BufferedIOBase, sys.stdin.buffer), restorer.engine.language
     try:
-        yield TextReader(cast(BufferedIOBase, sys.stdin.buffer), encoding)
+        yield TextReader(stream, encoding, code_pages=language.code_pages)
     except InputError as error:
         is_about_output = isinstance(error.__cause__, OSError)
         raise error if is_about_output else InputError(f"standard input: {error}") from None

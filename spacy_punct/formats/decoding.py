@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from io import BufferedIOBase
 
 from ..errors import InputError
@@ -11,11 +11,10 @@ MAX_WHOLE_BYTES = 200_000_000
 FORCE_TEXT = "To punctuate every word of the file regardless, give --from text"
 _READ_BYTES, _SAMPLE_BYTES = 1 << 16, 1 << 17
 # What transcripts and subtitles are saved in. Each further candidate is one more wrong guess.
-_ENCODINGS = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be cp1250
-cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 iso8859-2 iso8859-5 iso8859-7 koi8-r koi8-u
-cp866 mac-roman mac-cyrillic cp932 euc-jp gb18030 big5 cp949""".split()
-# A few accents in English fit many code pages, so below chardet's own threshold we take this one.
-_USUAL_CODE_PAGE = "cp1252"
+_UNICODE = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be".split()
+# A few accents in English fit many code pages, so below chardet's own threshold we take the first.
+_CODE_PAGES = """cp1252 cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 iso8859-2 iso8859-5
+iso8859-7 koi8-r koi8-u cp866 mac-roman mac-cyrillic cp932 euc-jp gb18030 big5 cp949""".split()
 # Text that every encoding above but UTF-16 and UTF-32 reads alike.
 _PLAIN = re.compile(rb"[\t-\r\x1a\x1b -~]*")
 # Python's codecs drop a byte order mark, and a file is to be written back with the one that it had.
@@ -57,12 +56,20 @@ def codec_name(encoding: str) -> str:
 
 
 class TextReader:
-    """Yields a stream's text as it arrives. `encoding` and `bom` say how to write it back."""
+    """Yields a stream's text as it arrives. `encoding` and `bom` say how to write it back.
+
+    `code_pages` are those of the text's language, if that is known.
+    """
 
     def __init__(
-        self, stream: BufferedIOBase, encoding: str | None = None, errors: str = "strict"
+        self,
+        stream: BufferedIOBase,
+        encoding: str | None = None,
+        errors: str = "strict",
+        code_pages: Sequence[str] = (),
     ) -> None:
         self._stream, self._errors = stream, errors
+        self._code_pages = code_pages or _CODE_PAGES
         self._ahead: list[str] = []
         self._chunks = self._decode(encoding and codec_name(encoding))
         self._n_bytes = 0
@@ -164,16 +171,17 @@ class TextReader:
         """The encoding, or None while the text is ASCII."""
         import chardet
 
-        found = chardet.detect(data, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS)
+        usual, candidates = self._code_pages[0], [*_UNICODE, *self._code_pages]
+        found = chardet.detect(data, max_bytes=_SAMPLE_BYTES, include_encodings=candidates)
         if found["encoding"] is None:
             raise InputError("this is a binary file, not text. If it is text, give --encoding")
         encoding = codec_name(found["encoding"])
-        if found["confidence"] < chardet.MINIMUM_THRESHOLD and encoding != _USUAL_CODE_PAGE:
+        if found["confidence"] < chardet.MINIMUM_THRESHOLD and encoding != usual:
             if not data.decode(errors="ignore").isascii():
                 # Partly UTF-8: decoding it as such names the line that is not.
                 return "utf-8"
-            self.warnings.append("read as Windows-1252. If that is wrong, give --encoding")
-            return _USUAL_CODE_PAGE
+            self.warnings.append(f"read as Windows-{usual[2:]}. If that is wrong, give --encoding")
+            return usual
         return None if data.isascii() and encoding == "ascii" else encoding
 
     def _begin(self, encoding: str, data: bytes) -> bytes:

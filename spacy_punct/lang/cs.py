@@ -1,7 +1,7 @@
 """Czech."""
 
 from ..text.typography import Typography
-from .neutral import make_language
+from .neutral import CENTRAL_EUROPEAN, make_language
 
 LANGUAGE = make_language(
     "cs",
@@ -16,4 +16,5 @@ LANGUAGE = make_language(
     dotted_ordinals=True,
     fillers="eh ehm ee eee hm hmm",
     typography=Typography(closing_quotes="“‘«"),
+    code_pages=CENTRAL_EUROPEAN,
 )

@@ -1,7 +1,7 @@
 """German."""
 
 from ..text.typography import Typography
-from .neutral import make_language
+from .neutral import WESTERN, make_language
 
 LANGUAGE = make_language(
     "de",
@@ -20,4 +20,5 @@ LANGUAGE = make_language(
     articles="der die das den dem des ein eine einen einem einer eines im am vom zum zur",
     fillers="äh ähm öh öhm ehm hm hmm mmh",
     typography=Typography(closing_quotes="“‘«"),
+    code_pages=WESTERN,
 )

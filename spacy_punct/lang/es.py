@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..text.typography import Typography
-from .neutral import make_language
+from .neutral import WESTERN, make_language
 
 _QUESTION_WORDS = frozenset(
     """qué quién quiénes cuál cuáles cómo dónde adónde cuándo cuánto cuánta cuántos cuántas
@@ -76,4 +76,5 @@ LANGUAGE = make_language(
     fillers="em emm ehm eeh ehh mmm",
     find_question=find_question,
     typography=Typography(openers="¿¡"),
+    code_pages=WESTERN,
 )

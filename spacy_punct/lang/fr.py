@@ -1,7 +1,7 @@
 """French."""
 
 from ..text.typography import Typography
-from .neutral import make_language
+from .neutral import WESTERN, make_language
 
 LANGUAGE = make_language(
     "fr",
@@ -17,4 +17,5 @@ LANGUAGE = make_language(
     fillers="euh heu euhm hum hm hmm",
     typography=Typography(spaced_marks="?!:;"),
     elides=True,
+    code_pages=WESTERN,
 )

@@ -1,6 +1,6 @@
 """Italian."""
 
-from .neutral import make_language
+from .neutral import WESTERN, make_language
 
 LANGUAGE = make_language(
     "it",
@@ -15,4 +15,5 @@ LANGUAGE = make_language(
     articles="il lo la i gli le un uno una del della dei delle al alla dal nel nella sul",
     fillers="ehm uhm eeh mmm",
     elides=True,
+    code_pages=WESTERN,
 )

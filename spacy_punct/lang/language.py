@@ -84,6 +84,8 @@ class Language:
     # Letters that after an apostrophe leave a sentence's capital to the next word: "'s Avonds".
     clitics: str = ""
     typography: Typography = PLAIN
+    # What its files are saved in, beside Unicode, with the commonest first. Empty allows any.
+    code_pages: tuple[str, ...] = ()
     # From a question's clauses, each a list of cased words, to the one that "¿" opens.
     find_question: Callable[[Sequence[Sequence[str]]], int] | None = None
     phrases: Phrases = Phrases()

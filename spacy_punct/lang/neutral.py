@@ -11,6 +11,10 @@ from .sentences import SentenceRules
 _ASIDE = re.compile(r" [(\[][^()\[\]]*[)\]](?=[\s.,;:?!—]|$)")
 _JOINED_ELLIPSIS = re.compile(r"(\.\.\.|…)(?=[^\W\d_])")
 _NAME_PARTICLES = frozenset("de del da di van von &".split())
+# Code pages.
+WESTERN = ("cp1252", "mac-roman")
+CENTRAL_EUROPEAN = ("cp1250", "iso8859-2")
+CYRILLIC = ("cp1251", "koi8-r", "koi8-u", "cp866", "iso8859-5", "mac-cyrillic")
 
 
 def make_language(

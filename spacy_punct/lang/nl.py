@@ -1,6 +1,6 @@
 """Dutch."""
 
-from .neutral import make_language
+from .neutral import WESTERN, make_language
 
 LANGUAGE = make_language(
     "nl",
@@ -17,4 +17,5 @@ LANGUAGE = make_language(
     fillers="eh ehm uh uhm euh hm hmm",
     digraphs=("ij",),
     clitics="stnkmr",
+    code_pages=WESTERN,
 )

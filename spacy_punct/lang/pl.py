@@ -1,7 +1,7 @@
 """Polish."""
 
 from ..text.typography import Typography
-from .neutral import make_language
+from .neutral import CENTRAL_EUROPEAN, make_language
 
 LANGUAGE = make_language(
     "pl",
@@ -16,4 +16,5 @@ LANGUAGE = make_language(
     dotted_ordinals=True,
     fillers="yy yyy ee eee mmm hm hmm",
     typography=Typography(closing_quotes="«"),
+    code_pages=CENTRAL_EUROPEAN,
 )

@@ -1,6 +1,6 @@
 """Portuguese."""
 
-from .neutral import make_language
+from .neutral import WESTERN, make_language
 
 LANGUAGE = make_language(
     "pt",
@@ -15,4 +15,5 @@ LANGUAGE = make_language(
     também então agora aqui assim hoje portanto""",
     articles="o a os as um uma do da dos das no na nos nas ao à pelo pela",
     fillers="ahn ãh hã hum hm hmm",
+    code_pages=WESTERN,
 )

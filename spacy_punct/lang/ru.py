@@ -1,7 +1,7 @@
 """Russian."""
 
 from ..text.typography import Typography
-from .neutral import make_language
+from .neutral import CYRILLIC, make_language
 
 LANGUAGE = make_language(
     "ru",
@@ -15,4 +15,5 @@ LANGUAGE = make_language(
     есть будет уже ещё еще только очень также все всё теперь однако""",
     fillers="э ээ эээ э-э эм ммм хм",
     typography=Typography(closing_quotes="“"),
+    code_pages=CYRILLIC,
 )

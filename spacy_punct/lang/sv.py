@@ -1,6 +1,6 @@
 """Swedish."""
 
-from .neutral import make_language
+from .neutral import WESTERN, make_language
 
 LANGUAGE = make_language(
     "sv",
@@ -14,4 +14,5 @@ LANGUAGE = make_language(
     här där då nu därför ja nej""",
     articles="en ett",
     fillers="eh ehm öh öhm hm hmm",
+    code_pages=WESTERN,
 )

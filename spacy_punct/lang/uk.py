@@ -1,7 +1,7 @@
 """Ukrainian."""
 
 from ..text.typography import Typography
-from .neutral import make_language
+from .neutral import CYRILLIC, make_language
 
 LANGUAGE = make_language(
     "uk",
@@ -14,4 +14,5 @@ LANGUAGE = make_language(
     лише дуже також все тепер зараз проте""",
     fillers="е-е ее еее ем ммм гм хм",
     typography=Typography(closing_quotes="“"),
+    code_pages=CYRILLIC,
 )

@@ -14,11 +14,12 @@ from ..helpers import TEXTS, run_python
 
 RAW = "my sister moved to chicago have you been there"
 SENTENCES = ["My sister moved to Chicago.", "Have you been there?"]
+FAST = {"model": {"name": "fast"}}
 
 
 def with_rewriter(**config):
     nlp = spacy.blank("en")
-    nlp.add_pipe("punct", config={"model": {"name": "fast"}} | config)
+    nlp.add_pipe("punct", config=FAST | config)
     nlp.add_pipe("punct_rewriter")
     return nlp
 
@@ -48,9 +49,8 @@ def test_agrees_with_restorer(nlp, restorer, text):
 
 def test_options():
     nlp = spacy.blank("en")
-    nlp.add_pipe(
-        "punct", config={"glossary": ["SiSter"], "restore": ["case", "marks"], "marks": ["."]}
-    )
+    options = {"glossary": ["SiSter"], "restore": ["case", "marks"], "marks": ["."]}
+    nlp.add_pipe("punct", config=FAST | options)
     doc = nlp(RAW)
     assert doc._.restored_text == "My SiSter moved to Chicago. Have you been there."
     assert not doc.has_annotation("SENT_START")
@@ -102,7 +102,7 @@ if __name__ == "__main__":
 def test_order_with_a_parser():
     nlp = spacy.blank("en")
     nlp.add_pipe("parser").add_label("dep")
-    nlp.add_pipe("punct")
+    nlp.add_pipe("punct", config=FAST)
     nlp.initialize()
     with pytest.raises(ConfigError, match="before the parser"):
         nlp(RAW)
