@@ -150,6 +150,13 @@ def test_export_keeps_four_bits():
     )
 
 
+def test_weights_in_float16_can_be_exported(monkeypatch):
+    def halve(weights):
+        weights.update({name: values.astype(np.float16) for name, values in weights.items()})
+
+    assert_agrees_with_torch(export_model(pruned(change=halve)), monkeypatch)
+
+
 @pytest.mark.parametrize("change", [{"units": [0, 128, 32]}, {"heads": [2, 1, 3]}, {"n_pieces": 9}])
 def test_weights_that_do_not_fit_are_refused(change):
     folder = pruned()
