@@ -31,9 +31,11 @@ def distill(
     batch_size: Annotated[int, Option(min=1, help="Windows in a step.")] = 8,
     learn_rate: Annotated[float, Option(min=0, help="The peak learning rate.")] = 1.2e-4,
     dropout: Annotated[float, Option(help="The student's dropout.")] = 0.0,
-    sample: Annotated[int | None, Option(help="Windows that decide each cut. Default: 96.")] = None,
+    sample: Annotated[
+        int | None, Option(help="Windows that decide each cut, and the rounding. Default: 96.")
+    ] = None,
     four_bits: Annotated[
-        bool, Option("--four-bits", help="Train it to be exported in four bits a weight.")
+        bool, Option("--four-bits", help="Round it, to be exported in four bits a weight.")
     ] = False,
     mix: Annotated[
         Path | None, Option(help="A training config whose corpora.train says how to mix the text.")
@@ -60,8 +62,8 @@ def distill(
 
     if output.resolve() == locate(teacher).resolve():
         raise ConfigError(f"{output} is the teacher: choose another output")
-    if student and size is None and sample is not None:
-        raise ConfigError("with --student, --sample needs --size")
+    if student and size is None and not four_bits and sample is not None:
+        raise ConfigError("with --student, --sample needs --size or --four-bits")
     plan = Plan(
         size=Plan.size if size is None and not student else size,
         steps=steps,

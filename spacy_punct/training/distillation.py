@@ -1,7 +1,6 @@
 """Teach a student to follow a trained model, and prune it in a few cuts on the way."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -22,15 +21,17 @@ from .batches import TrainingBatch
 from .featurizer import Featurizer
 from .feed import Feed
 from .pruning import prune
-from .rounding import round_frozen, rounded
+from .rounding import round_layers, round_vocabulary
 from .schedule import Schedule
 from .teaching import output_loss, recorded_states, state_loss
 from .trainer import Trainer
 
 # The cuts are spread over this share of the steps, and the rate falls over the rest.
 _CUTTING_SHARE = 0.35
-# By this share of the steps the teacher's states no longer count, and rounding begins.
-_LATE_SHARE = 0.6
+# By this share of the steps the teacher's states no longer count.
+_STATE_SHARE = 0.6
+# After this share the matrices are rounded, and the last steps train the other weights.
+_ROUNDING_SHARE = 0.94
 # Beside the teacher's output: the first weight of its states, and that of the text's own marks.
 _STATE_WEIGHT, _GOLD_WEIGHT = 0.5, 0.15
 _WARMUP_STEPS = 20
@@ -43,10 +44,10 @@ class Plan:
     steps: int = 1000
     optimizer: StepSettings = StepSettings(1.2e-4, weight_decay=0.01)
     n_cuts: int = 4
-    # How many windows decide each cut.
+    # How many windows decide each cut, and the rounding.
     sample: int = 96
     dropout: float = 0.0
-    # Whether a pruned student is trained to be stored in four bits a weight.
+    # Whether a pruned student is rounded to be stored in four bits a weight.
     four_bits: bool = False
     # Steps are skipped so that the run ends in this time.
     minutes: float | None = None
@@ -89,15 +90,21 @@ def distill(
     has_states = not batcher.teacher and _have_one_shape(teacher, trainer.inputs)
     cuts, stream = _plan_cuts(trainer.inputs, teacher, plan), feed.steps(batcher)
     schedule = Schedule.of(plan.optimizer.learn_rate, plan.steps, 0, 1 - _CUTTING_SHARE)
+
+    def sample() -> list[TrainingBatch]:
+        steps = islice(stream, -(-plan.sample // feed.batch_size))
+        return [batch.to(trainer.optimizer.device) for batch in chain.from_iterable(steps)]
+
     for batches, number in zip(stream, schedule.steps(0, plan.minutes), strict=False):
-        progress = number / plan.steps
-        while cuts and (progress >= cuts[0][0] or number == plan.steps - 1):
-            sample = islice(stream, -(-plan.sample // feed.batch_size))
-            _cut(trainer, list(chain.from_iterable(sample)), cuts.pop(0)[1])
-        state_weight = has_states * _STATE_WEIGHT * max(1 - progress / _LATE_SHARE, 0)
-        is_rounded = plan.four_bits and progress >= _LATE_SHARE
-        with rounded(trainer.network) if is_rounded else nullcontext():
-            loss = _follow(trainer, model, batches, plan.dropout, state_weight)
+        progress, is_last = number / plan.steps, number == plan.steps - 1
+        while cuts and (progress >= cuts[0][0] or is_last):
+            _cut(trainer, sample(), cuts.pop(0)[1])
+        is_late = progress >= _ROUNDING_SHARE or is_last
+        if plan.four_bits and is_late and not (config := _config(trainer.inputs)).bits:
+            round_layers(trainer.network, sample())
+            trainer.inputs = _with_encoder(trainer.inputs, replace(config, bits=4))
+        state_weight = has_states * _STATE_WEIGHT * max(1 - progress / _STATE_SHARE, 0)
+        loss = _follow(trainer, model, batches, plan.dropout, state_weight)
         # Each cut starts a new optimizer, whose first steps are too large.
         rate = schedule.rate(number) * min((trainer.optimizer.n_steps + 1) / _WARMUP_STEPS, 1)
         trainer.optimizer.step(plan.optimizer._replace(learn_rate=rate))
@@ -117,10 +124,10 @@ def _start(folder: ModelFolder, plan: Plan, device: str, folds: Path | None) -> 
     if plan.size is None and not plan.four_bits:
         return Trainer(folder, load_network(folder), device, folds)
     folder, network = as_pruned(folder, load_merged_network(folder))
-    config, trainer = _config(folder), Trainer(folder, network, device, folds)
+    _config(folder)  # It refuses other encoders.
+    trainer = Trainer(folder, network, device, folds)
     if plan.four_bits:
-        trainer.inputs = _with_encoder(trainer.inputs, replace(config, bits=4))
-        round_frozen(network)
+        round_vocabulary(network)
     return trainer
 
 
@@ -137,12 +144,11 @@ def _plan_cuts(student: ModelFolder, teacher: ModelFolder, plan: Plan) -> list[t
 
 def _cut(trainer: Trainer, sample: Sequence[TrainingBatch], n_weights: int) -> None:
     network: Any = trainer.network
-    device = trainer.optimizer.device
-    prune(network, [batch.to(device) for batch in sample], n_weights)
+    prune(network, sample, n_weights)
     sizes = [block.n_parts for block in network.encoder.blocks]
     config = replace(_config(trainer.inputs), heads=sizes[::2], units=sizes[1::2])
     trainer.inputs = _with_encoder(trainer.inputs, config)
-    trainer.optimizer = MixedPrecisionOptimizer(network, device)
+    trainer.optimizer = MixedPrecisionOptimizer(network, trainer.optimizer.device)
 
 
 def _follow(

@@ -10,8 +10,9 @@ from spacy_punct.cli.distill import distill as distill_command
 from spacy_punct.model.networks import load_network
 from spacy_punct.model.store import open_model
 from spacy_punct.model.weights import dump_weights, load_weights
+from spacy_punct.nn.encoders.configs import PrunedConfig
 from spacy_punct.nn.encoders.huggingface import HuggingFaceEncoder
-from spacy_punct.nn.encoders.pruned import from_transformer
+from spacy_punct.nn.encoders.pruned import PrunedEncoder, from_transformer
 from spacy_punct.nn.layout import CASE_SLOTS
 from spacy_punct.nn.network import PunctNetwork
 from spacy_punct.nn.optimizer import StepSettings
@@ -22,7 +23,7 @@ from spacy_punct.training.feed import Feed
 from spacy_punct.training.mix_config import read_mix
 from spacy_punct.training.passages import Mix, Passage
 from spacy_punct.training.pruning import prune
-from spacy_punct.training.rounding import to_four_bits
+from spacy_punct.training.rounding import round_layers, round_vocabulary
 from spacy_punct.training.trainer import Trainer
 
 from ..helpers import PASSAGES, ROOT, TINY_BILSTM, bare, fit, fresh_nlp
@@ -61,11 +62,29 @@ def test_pruning_takes_the_parts_that_do_nothing():
     torch.testing.assert_close(network(*batch.inputs), uncut(*batch.inputs), atol=1e-4, rtol=0)
 
 
-def test_training_rounds_weights_as_they_are_stored():
-    name, weight = "encoder.embed.weight", torch.randn(128, 128)
-    stored = load_weights(dump_weights({name: weight.numpy()}, bits=4))[name]
-    np.testing.assert_array_equal(to_four_bits(weight), stored)
-    np.testing.assert_array_equal(to_four_bits(to_four_bits(weight)), stored)
+def test_rounding_is_what_is_stored_and_loses_less_than_the_nearest_values():
+    torch.manual_seed(0)
+    encoder = PrunedEncoder(PrunedConfig(128, 128, 64, 1e-5, [2], [128]), 16)
+    encoder.norm.bias.data[5] = 30
+    network = PunctNetwork(encoder=encoder, n_features=4, n_labels=4, head_width=8).eval()
+    ids = torch.randint(128, (64, 12))
+    batch = TrainingBatch(ids, torch.rand(64, 12, 4 + CASE_SLOTS), ids >= 0, ids, ids.numel())
+
+    def stored():
+        weights = {name: weight.numpy() for name, weight in network.state_dict().items()}
+        return load_weights(dump_weights(weights, bits=4))
+
+    def logits(weights):
+        copy = deepcopy(network)
+        copy.load_state_dict({name: torch.tensor(values) for name, values in weights.items()})
+        return copy(*batch.inputs)
+
+    round_vocabulary(network)
+    exact, nearest = network(*batch.inputs), logits(stored())
+    round_layers(network, [batch])
+    for name, values in stored().items():
+        np.testing.assert_array_equal(values, network.get_parameter(name).detach())
+    assert (logits(stored()) - exact).norm() < 0.5 * (nearest - exact).norm()
 
 
 @pytest.fixture(scope="module")

@@ -137,7 +137,7 @@ class PrunedConfig(EncoderConfig):
     # What each layer has left.
     heads: list[int]
     units: list[int]
-    # 4 if it was trained to be stored in that many bits a weight.
+    # 4 if it was rounded to be stored in that many bits a weight.
     bits: int | None = None
 
     @property
