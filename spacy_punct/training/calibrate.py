@@ -24,7 +24,8 @@ _BIASES = np.arange(-4, 11) / 5
 # A bias moves only for a gain that outweighs this, which is more on less text than this.
 _PRICE_OF_BIAS, _AMPLE_WORDS = 0.001, 30_000
 # The margin is the least of these at which no more than this share of punctuated words changes.
-_MARGINS, _TOLERATED_CHANGES = np.arange(13) / 2, 0.001
+# Text of another kind than the dev text changes several times as much.
+_MARGINS, _TOLERATED_CHANGES = np.arange(13) / 2, 0.0005
 
 
 class TooLittleText(InputError):
