@@ -4,7 +4,7 @@ import os
 
 # The name that leaves the choice to the language.
 AUTO = "auto"
-ENGLISH_MODEL = "fast"
+ENGLISH_MODEL = "balanced"
 MULTILINGUAL_MODEL = "multilingual"
 
 

@@ -14,7 +14,7 @@ from .settings import Settings
 
 FORMAT_VERSION = 2
 SHIPPED = Path(__file__).parent.parent / "models"
-SHIPPED_NAMES = ("fast", "accurate")
+SHIPPED_NAMES = ("fast", "balanced", "accurate", "multilingual")
 
 MANIFEST = "model.json"
 WEIGHTS = "weights.safetensors"
