@@ -75,4 +75,4 @@ reports 85.0 for marks."""
         "tiny": (2, {"news-shuffled.txt": 75.5, "podcasts.txt": 60}),
     }
     pages = [(ROOT / "docs" / name).read_text() for name in ("accuracy.md", "speed.md")]
-    assert {"fast", "accurate"} < set(read_points(*pages))
+    assert {"fast", "balanced", "accurate"} < set(read_points(*pages))

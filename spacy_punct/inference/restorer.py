@@ -18,8 +18,8 @@ from .stream import DEFAULT_LOOKAHEAD, Stream
 class Restorer:
     """Adds marks, case and sentence boundaries to text, and changes nothing else unless asked.
 
-    model: a shipped model such as "fast", "accurate" or "multilingual", a punctuators model, or the
-        path of a model or a saved pipeline. "auto" is the default model of the language.
+    model: a shipped model ("fast", "balanced", "accurate" or "multilingual"), a punctuators model,
+        or the path of a model or a saved pipeline. "auto" is the default model of the language.
     lang: the text's language, such as "de". Without it, English or the named model's own.
     device: "auto", "cpu", "cuda" or "mps".
     glossary: names and terms, written as they should appear.

@@ -72,7 +72,7 @@ def _fetch(name: str, revision: str) -> Path:
         raise ModelError(
             f"{name} is not in the Hugging Face cache and cannot be downloaded "
             f"({error}): run once with a network, copy the cache (HF_HOME) from "
-            "another machine, or use the model 'fast'"
+            "another machine, or use the model 'balanced'"
         ) from error
 
 

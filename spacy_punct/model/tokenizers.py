@@ -22,7 +22,7 @@ def require_transformers() -> None:
     if not all(map(importlib.util.find_spec, ("tokenizers", "transformers"))):
         raise ModelError(
             "this model needs the 'transformers' extra: in the project's folder, run "
-            "pip install '.[transformers]', or use the model 'fast'"
+            "pip install '.[transformers]', or use the model 'balanced'"
         )
 
 

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from spacy_punct import Restorer
+from spacy_punct.text.labels import bare_words
 from spacy_punct.training.evaluation import evaluate
 from spacy_punct.training.references import read_references
 
@@ -18,7 +19,10 @@ NEEDS_HUB = pytest.mark.skipif(not os.environ.get("SPACY_PUNCT_TEST_HUB"), reaso
     [
         ("fast", False, (0.79, 0.88, 0.9)),
         ("fast", True, (0.79, 0.88, 0.9)),
+        ("balanced", False, (0.83, 0.92, 0.93)),
+        ("balanced", True, (0.83, 0.92, 0.93)),
         pytest.param("accurate", True, (0.82, 0.92, 0.93), marks=[pytest.mark.slow, NEEDS_HUB]),
+        pytest.param("multilingual", True, (0.81, 0.9, 0.91), marks=[pytest.mark.slow, NEEDS_HUB]),
     ],
 )
 def test_f1(monkeypatch, model, int8, floors):
@@ -27,3 +31,19 @@ def test_f1(monkeypatch, model, int8, floors):
     figures = evaluate(engine, read_references(ROOT / "samples/corpus")).predicted
     found = [figures[name].f for name in ("marks", "boundary", "upper")]
     assert all(map(float.__ge__, found, floors)), found
+
+
+@pytest.mark.slow
+@NEEDS_HUB
+@pytest.mark.parametrize(
+    ("lang", "text"),
+    [
+        ("de", "Ich weiß nicht, ob er morgen nach Berlin kommt. Hast du ihn gefragt?"),
+        ("es", "Hola, María. ¿Cómo estás? Mañana vamos a Madrid. ¿Quieres venir?"),
+        ("fr", "Nous parlons de l'Europe. Est-ce que tu viens demain\u00a0?"),
+        ("nl", "Ik woon aan de IJssel. Kom je morgen naar Amsterdam?"),
+        ("ru", "Я не знаю, приедет ли он завтра в Москву. Ты его спрашивал?"),
+    ],
+)
+def test_a_language_gets_a_model_that_knows_it(lang, text):
+    assert Restorer(lang=lang)(" ".join(bare_words(text))).text == text
