@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from ..errors import ModelError
 from ..nn.encoders.configs import HuggingFaceConfig, PrunedConfig
@@ -136,7 +137,9 @@ class AdaptedWeights(BertWeights):
     def _merged(self, name: str) -> Layer:
         weight, bias = self._base_pair(name)
         up, down = (self.take(f"encoder.transformer.{name}.{half}") for half in ("up", "down"))
-        return Layer(weight + up @ down, bias)
+        # The product's last bits vary with the number of threads, and rounding would magnify that.
+        with threadpool_limits(1, "blas"):
+            return Layer(weight + up @ down, bias)
 
     def _base_pair(self, name: str) -> tuple[NDArray, NDArray]:
         return self._base.read(f"{name}.weight"), self._base.read(f"{name}.bias")

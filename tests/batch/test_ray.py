@@ -89,7 +89,7 @@ def test_a_killed_worker_loses_and_repeats_no_row(restorer, tmp_path):
         )
 
     (source / "b.jsonl").write_text(lines(TEXTS))
-    args = ["ray", source, "-o", out, "--workers", "1", "--batch-size", "100"]
+    args = ["ray", source, "-o", out, "--model", "fast", "--workers", "1", "--batch-size", "100"]
     command = [sys.executable, "-m", "spacy_punct", *map(str, args)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         wait_until((out / "a.parquet").exists, process)

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
+from threadpoolctl import threadpool_limits
 
 from spacy_punct import ConfigError, ModelError, Restorer
 from spacy_punct.inference.loading import load_predictor
@@ -110,6 +111,16 @@ def test_accurate_with_neither_network_nor_cache(tmp_path):
 def test_accurate():
     result = Restorer("accurate")("mrs mcgregor showed nasa her iphone have you seen it")
     assert result.sentences == ["Mrs. McGregor showed NASA her iPhone.", "Have you seen it?"]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not os.environ.get("SPACY_PUNCT_TEST_HUB"), reason="downloads roberta-base")
+def test_an_adapters_scores_do_not_depend_on_the_number_of_threads():
+    def scores(n_threads):
+        with threadpool_limits(n_threads):
+            return [word.score for word in Restorer("accurate")("we leave today do you").words]
+
+    assert scores(1) == scores(2)
 
 
 def test_a_model_records_its_features(fast_copy):
