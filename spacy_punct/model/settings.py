@@ -39,8 +39,6 @@ class Settings:
     calibration: Calibration = field(default_factory=Calibration)
     # The features that the network reads of each word, in order.
     features: tuple[str, ...] = ("counts", "given")
-    # The code of the language whose rules it was trained with.
-    language: str = "en"
     # The codes of the languages that it was trained on.
     languages: tuple[str, ...] = ("en",)
     # Whether a word's usual case is the one that its vocabulary finds likeliest, not the counts'.
@@ -50,6 +48,8 @@ class Settings:
     def from_dict(cls, stored: dict[str, Any]) -> "Settings":
         """Format 1 has the default features, and its own name for the margin."""
         fields, calibration = dict(stored), dict(stored["calibration"])
+        # Format 2 may hold this key, which nothing reads.
+        fields.pop("language", None)
         if "deference" in calibration:
             calibration["punctuated_margin"] = calibration.pop("deference")
         fields["calibration"] = Calibration(**calibration)
