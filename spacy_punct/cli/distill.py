@@ -49,6 +49,12 @@ def distill(
     seed: Annotated[int, Option(min=0, help="Give another when you go on, for other text.")] = 0,
     workers: Annotated[int, Option(min=0, help="Processes that make batches, for a GPU.")] = 0,
     device: common.Device = "auto",
+    muon: Annotated[
+        bool, Option("--muon", help="Muon steps in place of AdamW's, which suit fast.")
+    ] = False,
+    repeats: Annotated[
+        int, Option(min=1, help="Steps that use each of the teacher's outputs, to save its time.")
+    ] = 1,
 ) -> None:
     """Make a smaller and faster model from a trained one. It is saved every two minutes."""
     from ..model.store import locate, open_model, trainable
@@ -67,11 +73,12 @@ def distill(
     plan = Plan(
         size=Plan.size if size is None and not student else size,
         steps=steps,
-        optimizer=Plan.optimizer._replace(learn_rate=learn_rate),
+        optimizer=Plan.optimizer._replace(learn_rate=learn_rate, muon=muon),
         sample=Plan.sample if sample is None else sample,
         dropout=dropout,
         four_bits=four_bits,
         minutes=minutes,
+        repeats=repeats,
     )
     feed = Feed(
         Corpus.open(corpus, lang), read_mix(mix) if mix else Mix(), batch_size, seed, workers

@@ -6,7 +6,6 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import torch
 from torch import Tensor
 
 from ..errors import ConfigError, ModelError
@@ -20,6 +19,7 @@ from ..nn.optimizer import MixedPrecisionOptimizer, StepSettings
 from .batches import TrainingBatch
 from .featurizer import Featurizer
 from .feed import Feed
+from .lessons import Lesson, Teacher, repeat
 from .pruning import prune
 from .rounding import round_layers, round_vocabulary
 from .schedule import Schedule
@@ -51,10 +51,12 @@ class Plan:
     four_bits: bool = False
     # Steps are skipped so that the run ends in this time.
     minutes: float | None = None
+    # How many steps use each of the teacher's outputs, once its states no longer count.
+    repeats: int = 1
 
     def __post_init__(self) -> None:
         is_share = self.size is None or 0 < self.size <= 1
-        if not is_share or min(self.steps, self.n_cuts, self.sample) < 1:
+        if not is_share or min(self.steps, self.n_cuts, self.sample, self.repeats) < 1:
             raise ConfigError("size must be above 0 and at most 1, and the counts at least 1")
         if not 0 <= self.dropout < 1:
             raise ConfigError("dropout must be at least 0 and below 1")
@@ -80,22 +82,23 @@ def distill(
     start = student or teacher
     if start.settings.marks != teacher.settings.marks:
         raise ModelError("the student must have the teacher's marks")
-    teacher, model = as_pruned(teacher, load_merged_network(teacher))
+    shape, network = as_pruned(teacher, load_merged_network(teacher))
     trainer = _start(start, plan, device, folds)
-    model.to(trainer.optimizer.device).eval()
+    model = Teacher(teacher, network, trainer.optimizer.device)
     reader, batcher = Featurizer(teacher, folds), trainer.batcher
     batcher = replace(batcher, window=min(batcher.window, teacher.settings.window))
     if reader.identity != batcher.student.identity:
         batcher = replace(batcher, teacher=reader)
-    has_states = not batcher.teacher and _have_one_shape(teacher, trainer.inputs)
-    cuts, stream = _plan_cuts(trainer.inputs, teacher, plan), feed.steps(batcher)
+    has_states = not batcher.teacher and _have_one_shape(shape, trainer.inputs)
+    cuts, stream = _plan_cuts(trainer.inputs, shape, plan), feed.steps(batcher)
+    lessons = repeat(map(model.lesson, stream), plan.repeats, feed.seed)
     schedule = Schedule.of(plan.optimizer.learn_rate, plan.steps, 0, 1 - _CUTTING_SHARE)
 
     def sample() -> list[TrainingBatch]:
         steps = islice(stream, -(-plan.sample // feed.batch_size))
         return [batch.to(trainer.optimizer.device) for batch in chain.from_iterable(steps)]
 
-    for batches, number in zip(stream, schedule.steps(0, plan.minutes), strict=False):
+    for number in schedule.steps(0, plan.minutes):
         progress, is_last = number / plan.steps, number == plan.steps - 1
         while cuts and (progress >= cuts[0][0] or is_last):
             _cut(trainer, sample(), cuts.pop(0)[1])
@@ -103,8 +106,10 @@ def distill(
         if plan.four_bits and is_late and not (config := _config(trainer.inputs)).bits:
             round_layers(trainer.network, sample())
             trainer.inputs = _with_encoder(trainer.inputs, replace(config, bits=4))
-        state_weight = has_states * _STATE_WEIGHT * max(1 - progress / _STATE_SHARE, 0)
-        loss = _follow(trainer, model, batches, plan.dropout, state_weight)
+        if state_weight := has_states * _STATE_WEIGHT * max(1 - progress / _STATE_SHARE, 0):
+            loss = _follow_states(trainer, model, next(stream), plan.dropout, state_weight)
+        else:
+            loss = _follow(trainer, next(lessons), plan.dropout)
         # Each cut starts a new optimizer, whose first steps are too large.
         rate = schedule.rate(number) * min((trainer.optimizer.n_steps + 1) / _WARMUP_STEPS, 1)
         trainer.optimizer.step(plan.optimizer._replace(learn_rate=rate))
@@ -151,26 +156,38 @@ def _cut(trainer: Trainer, sample: Sequence[TrainingBatch], n_weights: int) -> N
     trainer.optimizer = MixedPrecisionOptimizer(network, trainer.optimizer.device)
 
 
-def _follow(
+def _follow(trainer: Trainer, lesson: Lesson, dropout: float) -> Tensor:
+    """Add the gradient toward the teacher's output."""
+    expected = iter(lesson.logits)
+
+    def loss(logits: Tensor, batch: TrainingBatch) -> Tensor:
+        return _loss(trainer, logits, next(expected).float(), batch)
+
+    return trainer.accumulate(lesson.batches, dropout, loss)
+
+
+def _follow_states(
     trainer: Trainer,
-    teacher: PunctNetwork,
+    teacher: Teacher,
     batches: Sequence[TrainingBatch],
     dropout: float,
     state_weight: float,
 ) -> Tensor:
-    """Add the gradient toward the teacher."""
+    """Add the gradient toward the teacher's output and states."""
 
     def loss(logits: Tensor, batch: TrainingBatch) -> Tensor:
-        with torch.no_grad(), trainer.optimizer.autocast():
-            expected = teacher(*(batch.teacher or batch).inputs)
-        total = output_loss(teacher.layout, logits, expected, batch)
-        if states:
-            total = total + state_weight * state_loss(states, batch.mask)
-            states.clear()
-        return total + _GOLD_WEIGHT * trainer.gold_loss(logits, batch)
+        total = _loss(trainer, logits, teacher.logits(batch), batch)
+        total = total + state_weight * state_loss(states, batch.mask)
+        states.clear()
+        return total
 
-    with recorded_states(*(trainer.network, teacher) if state_weight else ()) as states:
+    with recorded_states(trainer.network, teacher.network) as states:
         return trainer.accumulate(batches, dropout, loss)
+
+
+def _loss(trainer: Trainer, logits: Tensor, expected: Tensor, batch: TrainingBatch) -> Tensor:
+    gap = output_loss(trainer.network.layout, logits, expected, batch)
+    return gap + _GOLD_WEIGHT * trainer.gold_loss(logits, batch)
 
 
 def _have_one_shape(*folders: ModelFolder) -> bool:

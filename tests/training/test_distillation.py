@@ -1,4 +1,6 @@
+from collections import Counter
 from copy import deepcopy
+from itertools import count, islice
 
 import numpy as np
 import pytest
@@ -7,7 +9,7 @@ import transformers
 
 from spacy_punct import ConfigError, ModelError, Restorer
 from spacy_punct.cli.distill import distill as distill_command
-from spacy_punct.model.networks import load_network
+from spacy_punct.model.networks import load_merged_network, load_network
 from spacy_punct.model.store import open_model
 from spacy_punct.model.weights import dump_weights, load_weights
 from spacy_punct.nn.encoders.configs import PrunedConfig
@@ -20,6 +22,7 @@ from spacy_punct.training.batches import TrainingBatch
 from spacy_punct.training.distillation import Plan, distill
 from spacy_punct.training.documents import Corpus
 from spacy_punct.training.feed import Feed
+from spacy_punct.training.lessons import Teacher, repeat
 from spacy_punct.training.mix_config import read_mix
 from spacy_punct.training.passages import Mix, Passage
 from spacy_punct.training.pruning import prune
@@ -123,7 +126,8 @@ def test_a_student_a_third_the_size_restores_as_its_teacher(teacher, tmp_path):
 
     teacher.write(tmp_path / "teacher")
     folders = (str(tmp_path / "teacher"), ROOT / "samples/corpus", tmp_path / "further")
-    distill_command(*folders, steps=2, student=str(tmp_path / "student"), four_bits=True)
+    options = {"steps": 2, "muon": True, "repeats": 2}
+    distill_command(*folders, student=str(tmp_path / "student"), four_bits=True, **options)
     assert open_model(tmp_path / "further").settings == student.settings
     with pytest.raises(ModelError, match="can be pruned"):
         distill_command(*folders, size=0.5, student="fast")
@@ -141,6 +145,23 @@ def test_a_student_with_other_pieces_learns_from_the_teacher_alone(
     student, plan = nlp.get_pipe("punct").shim.folder, Plan(None, 120, StepSettings(0.02))
     *_, last = distill(teacher, FEED, plan, student=student, device="cpu")
     assert_restores(last.trainer.to_folder(), tmp_path)
+
+
+def test_a_lesson_has_the_logits_of_the_teachers_network(teacher):
+    batches = next(FEED.steps(Trainer(teacher, load_network(teacher), "cpu").batcher))
+    network = load_merged_network(teacher)
+    lesson = Teacher(teacher, network, torch.device("cpu")).lesson(batches)
+    for batch, found in zip(*lesson, strict=True):
+        is_text = batch.targets.acronym >= 0
+        expected = network(*batch.to(torch.device("cpu")).inputs)[is_text]
+        assert (found[is_text] - expected).norm() < 0.05 * expected.norm()
+
+
+@pytest.mark.parametrize("times", [1, 3])
+def test_lessons_are_repeated_that_often_and_not_at_once(times):
+    order = list(islice(repeat(count(), times, seed=0), 3000))
+    assert order[:50] == list(range(50))
+    assert [Counter(order)[lesson] for lesson in range(50)] == [times] * 50
 
 
 def test_a_configs_mix_is_read_in_order():
