@@ -96,6 +96,7 @@ class Punct(TrainablePipe):
         embeddings: str | None = None,
         weights: str | None = None,
         train_window: int | None = None,
+        train_int8: bool = False,
     ) -> None:
         """Draw fresh weights for a new model. A trained one keeps its own.
 
@@ -105,6 +106,7 @@ class Punct(TrainablePipe):
         embeddings: a Hugging Face model whose word embeddings that encoder starts from.
         weights: a trained model of the same shape and vocabulary, to go on from.
         train_window: pieces in a training window, if fewer than the model's `window`.
+        train_int8: whether an adapter's base multiplies in int8 while it learns on a CPU.
         """
         if train_window is not None and train_window < 16:
             raise ConfigError("train_window must be at least 16")
@@ -115,7 +117,7 @@ class Punct(TrainablePipe):
 
             pieces = learn_pieces(passage.text for passage in self._passages(get_examples()))
         resources = Resources(pieces, Path(counts) if counts else None, embeddings, weights)
-        self.shim.initialize(resources, train_window)
+        self.shim.initialize(resources, train_window, train_int8)
         if nlp is not None:
             self.credit_sources(nlp)
 

@@ -33,6 +33,7 @@ class PunctShim(Shim):
 
     # The language of the pipeline, which chooses the model if the name is "auto".
     lang: str | None = None
+    _train_int8 = False
 
     def __init__(self, *, name: str | None = None, settings: Settings | None = None) -> None:
         super().__init__(None)
@@ -84,9 +85,12 @@ class PunctShim(Shim):
         assert self._trainer is not None
         return self._trainer
 
-    def initialize(self, resources: Resources, train_window: int | None = None) -> None:
+    def initialize(
+        self, resources: Resources, train_window: int | None = None, train_int8: bool = False
+    ) -> None:
         """Draw fresh weights, unless the model is a trained one."""
         self._folds, self._train_window = resources.counts, train_window
+        self._train_int8 = train_int8
         if (settings := self.settings) is not None:
             if settings.languages == Settings.languages and self.lang not in (None, ANY):
                 settings = replace(settings, languages=(self.lang,))
@@ -141,5 +145,7 @@ class PunctShim(Shim):
         from ..training.trainer import Trainer
 
         device = spacy_device(self.device, try_mps=True)
-        self._trainer = Trainer(folder, network, device, self._folds, self._train_window)
+        self._trainer = Trainer(
+            folder, network, device, self._folds, self._train_window, self._train_int8
+        )
         self._predictor = None

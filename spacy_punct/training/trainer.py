@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..errors import ConfigError
 from ..inference.predictor import NetworkPredictor
 from ..model.backends.torch_backend import TorchBackend
 from ..model.folder import GRAPH, INT8_GRAPH, WEIGHTS, ModelFolder
@@ -16,6 +17,7 @@ from ..model.weights import dump_weights
 from ..nn.adapter import AdaptedLinear
 from ..nn.encoders.configs import PrunedConfig
 from ..nn.encoders.huggingface import HuggingFaceEncoder
+from ..nn.int8 import Int8Linear, has_int8_products
 from ..nn.network import PunctNetwork
 from ..nn.optimizer import MixedPrecisionOptimizer
 from ..util.devices import resolve_device
@@ -31,7 +33,8 @@ class Trainer:
     """`folder` gives the settings, tokenizer and counts; the weights are `network`'s.
 
     `folds` is the folder of the counts that each leave out a part of the corpus, and `window` the
-    pieces in a training window, if fewer than the model's.
+    pieces in a training window, if fewer than the model's. With `int8`, an adapter's base
+    multiplies in int8 while it learns.
     """
 
     def __init__(
@@ -41,6 +44,7 @@ class Trainer:
         device: str = "auto",
         folds: Path | None = None,
         window: int | None = None,
+        int8: bool = False,
     ) -> None:
         files = {
             name: data
@@ -56,10 +60,14 @@ class Trainer:
         device = resolve_device(device)
         self.optimizer = MixedPrecisionOptimizer(network, torch.device(device))
         self.n_examples = 0
+        if int8 and not (encoder.is_adapter and has_int8_products(self.optimizer.device)):
+            raise ConfigError("training in int8 needs an adapter, and a CPU with AVX-512 VNNI")
         # Frozen weights are converted once instead of at every step. They are never stored.
-        for module in network.modules():
+        for module in list(network.modules()):
             if isinstance(module, AdaptedLinear):
                 module.base.to(self.optimizer.dtype)
+                if int8:
+                    module.base = Int8Linear(module.base.weight, module.base.bias)
         if device == "cpu" and isinstance(network.encoder, HuggingFaceEncoder):
             # Fused attention's backward pass is several times slower than plain products here.
             network.encoder.transformer.set_attn_implementation("eager")

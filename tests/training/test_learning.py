@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import spacy
 
-from spacy_punct import ModelError, Restorer
+from spacy_punct import ConfigError, ModelError, Restorer
 from spacy_punct.cli.export import export
 from spacy_punct.pipeline.readers import make_example
 from spacy_punct.training.calibrate import TooLittleText, calibrate
@@ -38,9 +38,9 @@ def test_transformer(tiny_transformer, tmp_path):
     assert_learned_and_survives(tiny_transformer, tmp_path)
 
 
-def hugging_face(folder, rank):
+def hugging_face(folder, rank, **options):
     encoder = {"@architectures": "spacy_punct.HuggingFaceEncoder.v1", "name": str(folder)}
-    nlp = fresh_nlp(encoder | {"adapter_rank": rank})
+    nlp = fresh_nlp(encoder | {"adapter_rank": rank}, **options)
     fit(nlp, 150, rate=0.005)
     return nlp
 
@@ -48,6 +48,19 @@ def hugging_face(folder, rank):
 @pytest.mark.slow
 def test_hugging_face_tuned_whole(tiny_bert, tmp_path):
     assert_learned_and_survives(hugging_face(tiny_bert, 0), tmp_path)
+
+
+@pytest.mark.slow
+def test_an_adapter_learns_in_int8_and_other_encoders_refuse(tiny_bert, tmp_path, monkeypatch):
+    monkeypatch.setattr("torch.cpu._is_vnni_supported", lambda: False)
+    with pytest.raises(ConfigError, match="VNNI"):
+        hugging_face(tiny_bert, 4, train_int8=True)
+    monkeypatch.setattr("torch.cpu._is_vnni_supported", lambda: True)
+    with pytest.raises(ConfigError, match="needs an adapter"):
+        hugging_face(tiny_bert, 0, train_int8=True)
+    nlp = hugging_face(tiny_bert, 4, train_int8=True)
+    assert "Int8Linear" in repr(nlp.get_pipe("punct").shim.trainer.network)
+    assert_learned_and_survives(nlp, tmp_path)
 
 
 @pytest.mark.slow
