@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from ..errors import ModelError
-from ..nn.encoders.configs import HuggingFaceConfig, PrunedConfig
+from ..nn.encoders.configs import HuggingFaceConfig, PrunedConfig, first_position
 from .base_model import BaseWeights
 from .folder import WEIGHTS, ModelFolder
 from .weights import widen
@@ -115,7 +115,9 @@ class AdaptedWeights(BertWeights):
         assert encoder.base is not None
         self._config, self.norm_eps = encoder.config, encoder.config["layer_norm_eps"]
         self._base = base = BaseWeights(encoder.base)
-        positions = base.read("embeddings.position_embeddings.weight")[_first_position(encoder) :]
+        positions = base.read("embeddings.position_embeddings.weight")[
+            first_position(encoder.config) :
+        ]
         self.positions = positions + base.read("embeddings.token_type_embeddings.weight")[0]
         self.norm = Norm(*self._base_pair("embeddings.LayerNorm"))
 
@@ -148,13 +150,7 @@ class AdaptedWeights(BertWeights):
 def longest_window(encoder: HuggingFaceConfig) -> int | None:
     """How many places a pretrained encoder has vectors for, if its config says."""
     n_rows = encoder.config.get("max_position_embeddings")
-    return None if n_rows is None else int(n_rows) - _first_position(encoder)
-
-
-def _first_position(encoder: HuggingFaceConfig) -> int:
-    """RoBERTa and its kin count positions from after the padding piece's id."""
-    is_roberta = encoder.config["model_type"] in ("roberta", "xlm-roberta", "camembert")
-    return int(encoder.config["pad_token_id"]) + 1 if is_roberta else 0
+    return None if n_rows is None else int(n_rows) - first_position(encoder.config)
 
 
 def open_bert_weights(folder: ModelFolder) -> BertWeights:

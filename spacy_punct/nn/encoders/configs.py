@@ -167,3 +167,9 @@ def read_encoder_config(fields: dict[str, Any]) -> EncoderConfig:
     if (kind := options.pop("kind")) not in ENCODERS:
         raise ModelError(f"unknown kind of encoder '{kind}': upgrade spacy-punct")
     return ENCODERS[kind](**options)
+
+
+def first_position(config: dict[str, Any]) -> int:
+    """By a Hugging Face config. RoBERTa and its kin count from after the padding piece's id."""
+    is_roberta = config["model_type"] in ("roberta", "xlm-roberta", "camembert")
+    return int(config["pad_token_id"]) + 1 if is_roberta else 0

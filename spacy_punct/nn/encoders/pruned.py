@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from ..layout import EXTRA_SCALE
 from .base import Encoder, attention_bias
-from .configs import PrunedConfig
+from .configs import PrunedConfig, first_position
 
 
 class Block(nn.Module):
@@ -127,8 +127,7 @@ def from_transformer(transformer: Any, max_pieces: int) -> tuple[PrunedConfig, P
     )
     encoder = PrunedEncoder(config, max_pieces)
     encoder.embed.weight.copy_(embeddings.word_embeddings.weight)
-    # RoBERTa counts positions from after its padding piece's id.
-    first = 0 if own.model_type == "bert" else own.pad_token_id + 1
+    first = first_position(own.to_dict())
     positions = embeddings.position_embeddings.weight[first : first + max_pieces]
     encoder.positions.weight.copy_(positions + embeddings.token_type_embeddings.weight[0])
     encoder.norm.load_state_dict(embeddings.LayerNorm.state_dict())
