@@ -85,10 +85,7 @@ def _draw_passages(
 ) -> Iterator[tuple[Passage, Language]]:
     files = {file: corpus.name(file) for file in corpus.files}
     weights = _file_weights(files, mix.weights or {"*": 1.0})
-    sources = [
-        _Source(corpus, file, mix, random.Random(f"{seed} {files[file]}"), buffer)
-        for file in weights
-    ]
+    sources = [_Source(corpus, file, mix, seed, buffer) for file in weights]
     rng = random.Random(seed)
     while True:
         for source in rng.choices(sources, list(weights.values()), k=64):
@@ -118,17 +115,21 @@ def _setting(values: Mapping[str, float] | None, name: str) -> float:
 
 
 class _Source:
-    """One file, read round and round through a shuffle buffer."""
+    """One file, read round and round through a shuffle buffer.
 
-    def __init__(
-        self, corpus: Corpus, file: Path, mix: Mix, rng: random.Random, buffer: int
-    ) -> None:
-        self._corpus, self._mix, self._rng, self._capacity = corpus, mix, rng, buffer
+    A run may read only a little of it. So any seed but 0 starts at a place of its own, and a run
+    that goes on from another meets new text.
+    """
+
+    def __init__(self, corpus: Corpus, file: Path, mix: Mix, seed: int, buffer: int) -> None:
+        self._corpus, self._mix, self._capacity = corpus, mix, buffer
         self.language = corpus.language_of(file)
         name = corpus.name(file)
+        self._rng = random.Random(f"{seed} {name}")
+        start = seed and random.Random(f"start {seed} {name}").randrange(file.stat().st_size)
         self._shuffled, self._replies = _setting(mix.shuffled, name), _setting(mix.replies, name)
         self._run_ons = _setting(mix.run_ons, name)
-        self._passages = self._read(file)
+        self._passages = self._read(file, start)
         self._buffer: list[_Run] = []
         self._pools: list[list[str]] = [[] for _ in range(N_FOLDS)]
         self._short: deque[str] = deque(maxlen=_POOL_SENTENCES)
@@ -188,14 +189,17 @@ class _Source:
             ]
         return sentences
 
-    def _read(self, file: Path) -> Iterator[_Run]:
-        """Runs of whole sentences. A short document is joined to the next of its fold."""
+    def _read(self, file: Path, start: int) -> Iterator[_Run]:
+        """Runs of whole sentences, from the document that holds the character `start`. A short
+        document is joined to the next of its fold."""
         pending: list[list[str]] = [[] for _ in range(N_FOLDS)]
         sizes = [0] * N_FOLDS
         while True:
             is_empty = True
             for document in self._corpus.read(file):
                 fold, is_empty = fold_of(document), False
+                if (start := start - sum(map(len, document))) > 0:
+                    continue
                 for sentence in self._sentences(document):
                     pending[fold].append(sentence)
                     sizes[fold] += sentence.count(" ") + 1
@@ -204,6 +208,7 @@ class _Source:
                         pending[fold], sizes[fold] = [], 0
             if is_empty:
                 raise InputError(f"{file}: holds no text")
+            start = 0
 
 
 def _pop_random(items: list[_Item], rng: random.Random) -> _Item:

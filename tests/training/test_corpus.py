@@ -89,3 +89,14 @@ def test_speechify():
         "In nineteen ninety nine, a well known third man paid two point five million dollars."
         in versions
     )
+
+
+def test_short_runs_with_other_seeds_read_other_parts_of_a_file(tmp_path):
+    (tmp_path / "a.txt").write_text("".join(f"This is number {n}.\n\n" for n in range(5000)))
+
+    def numbers(seed):
+        passages = islice(stream_passages(Corpus.open(tmp_path), Mix(words=4), seed), 10)
+        return [int(passage.text.split()[-1].rstrip(".")) for passage in passages]
+
+    assert max(numbers(0)) < 100
+    assert len({numbers(seed)[0] // 500 for seed in range(1, 20)}) > 5
