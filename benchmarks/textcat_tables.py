@@ -201,7 +201,7 @@ class Experiments:
             print_row(title, *cells)
 
     def robust(self) -> None:
-        restorer = Restorer()
+        restorer = Restorer("fast")
         changes: dict[str, Callable[[Sequence[str]], list[str]]] = {
             "clean": list,
             "bare": make_bare,
