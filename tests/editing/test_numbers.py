@@ -139,8 +139,8 @@ def test_doubtful_numbers_stay_words(phrase):
     ("text", "expected"),
     [
         (
-            "the f b i called at three p m and the c e o said no",
-            "The FBI called at 3 p.m. and the CEO said no.",
+            "the f b i called at three p m and the c e o was out",
+            "The FBI called at 3 p.m. and the CEO was out.",
         ),
         (
             "the ticket costs one hundred and fifty dollars and no one has one",
