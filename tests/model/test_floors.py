@@ -39,7 +39,7 @@ def test_f1(monkeypatch, model, int8, floors):
     ("lang", "text"),
     [
         ("de", "Ich weiß nicht, ob er morgen nach Berlin kommt. Hast du ihn gefragt?"),
-        ("es", "Hola, María. ¿Cómo estás? ¿Quieres venir a Madrid?"),
+        ("es", "Mi hermana vive en Madrid. ¿Cómo estás? ¿Quieres venir a Sevilla?"),
         ("fr", "Nous parlons de l'Europe. Est-ce que tu viens demain\u00a0?"),
         ("nl", "Ik woon aan de IJssel. Kom je morgen naar Amsterdam?"),
         ("ru", "Я не знаю, приедет ли он завтра в Москву. Ты его спрашивал?"),
