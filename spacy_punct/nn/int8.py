@@ -11,7 +11,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-_TOP, _TINY = 127, 1e-30
+from ..util.devices import FULL_INT8
+
+_TINY = 1e-30
 # A channel's spread over the median one's, to this power, moves into the weights.
 _SMOOTHING, _MOST_SPREAD = 0.7, 1000
 
@@ -64,12 +66,12 @@ class _Product:
         self.factors, self.shifts = 1 / divisors, -means / divisors
         self.bias = (means[:, None] * matrix).sum(0) + (0 if bias is None else bias)
         matrix = matrix * divisors[:, None]
-        self.steps = matrix.abs().amax(0) / _TOP + _TINY
+        self.steps = matrix.abs().amax(0) / FULL_INT8 + _TINY
         self.values = (matrix / self.steps).round().to(torch.int8).contiguous()
 
     def __call__(self, rows: Tensor) -> Tensor:
         level = torch.addcmul(self.shifts, rows, self.factors)
-        steps = level.abs().amax(1, keepdim=True) / _TOP + _TINY
+        steps = level.abs().amax(1, keepdim=True) / FULL_INT8 + _TINY
         sums = torch._int_mm(level.div_(steps).round_().to(torch.int8), self.values)
         outputs = torch.empty_like(sums, dtype=rows.dtype)
         return torch.addcmul(self.bias, sums.float().mul_(steps), self.steps, out=outputs)
