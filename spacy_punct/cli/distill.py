@@ -55,6 +55,9 @@ def distill(
     repeats: Annotated[
         int, Option(min=1, help="Steps that use each of the teacher's outputs, to save its time.")
     ] = 1,
+    states: Annotated[
+        bool, Option(help="At first, follow the teacher's states too, if the student's are alike.")
+    ] = True,
 ) -> None:
     """Make a smaller and faster model from a trained one. It is saved every two minutes."""
     from ..model.store import locate, open_model, trainable
@@ -79,6 +82,7 @@ def distill(
         four_bits=four_bits,
         minutes=minutes,
         repeats=repeats,
+        states=states,
     )
     feed = Feed(
         Corpus.open(corpus, lang), read_mix(mix) if mix else Mix(), batch_size, seed, workers

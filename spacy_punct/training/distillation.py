@@ -53,6 +53,8 @@ class Plan:
     minutes: float | None = None
     # How many steps use each of the teacher's outputs, once its states no longer count.
     repeats: int = 1
+    # Whether a student of the teacher's width and depth first follows its states too.
+    states: bool = True
 
     def __post_init__(self) -> None:
         is_share = self.size is None or 0 < self.size <= 1
@@ -89,7 +91,7 @@ def distill(
     batcher = replace(batcher, window=min(batcher.window, teacher.settings.window))
     if reader.identity != batcher.student.identity:
         batcher = replace(batcher, teacher=reader)
-    has_states = not batcher.teacher and _have_one_shape(shape, trainer.inputs)
+    has_states = plan.states and not batcher.teacher and _have_one_shape(shape, trainer.inputs)
     cuts, stream = _plan_cuts(trainer.inputs, shape, plan), feed.steps(batcher)
     lessons = repeat(map(model.lesson, stream), plan.repeats, feed.seed)
     schedule = Schedule.of(plan.optimizer.learn_rate, plan.steps, 0, 1 - _CUTTING_SHARE)
