@@ -29,11 +29,17 @@ def test_model_folder_with_features_pauses_and_credits():
     assert model.sources == ({"name": "samples/corpus"},)
 
 
-def test_pruned_model_in_four_bits(monkeypatch):
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("pruned", [-0.0486, 0.2655, 0.6668, -0.4597]),
+        ("pruned-in-five-bits", [-0.0436, 0.1074, 0.4866, -0.1793]),
+    ],
+)
+def test_pruned_model_in_few_bits(name, expected, monkeypatch):
     """Its weights are random. These are the logits that torch gave when it was stored."""
     monkeypatch.setenv("SPACY_PUNCT_INT8", "0")
-    predictor = Restorer(STORED.parent / "v2/pruned", device="cpu").engine.predictor
-    expected = [-0.0486, 0.2655, 0.6668, -0.4597]
+    predictor = Restorer(STORED.parent / "v2" / name, device="cpu").engine.predictor
     assert predictor(Words("thank you")).marks[0] == pytest.approx(expected, abs=2e-4)
 
 

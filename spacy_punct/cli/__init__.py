@@ -11,6 +11,7 @@ from ..errors import LanguageWarning, PunctError
 from . import (
     assemble,
     augment,
+    average,
     classify,
     convert,
     distill,
@@ -41,6 +42,7 @@ for command in (
     prepare.prepare,
     evaluate.evaluate,
     distill.distill,
+    average.average,
     export.export,
     augment.augment,
     convert.convert,

@@ -35,7 +35,7 @@ def distill(
         int | None, Option(help="Windows that decide each cut, and the rounding. Default: 96.")
     ] = None,
     four_bits: Annotated[
-        bool, Option("--four-bits", help="Round it, to be exported in four bits a weight.")
+        bool, Option("--four-bits", help="Round it, to be exported in about 4 bits a weight.")
     ] = False,
     mix: Annotated[
         Path | None, Option(help="A training config whose corpora.train says how to mix the text.")

@@ -38,7 +38,7 @@ def export(
         bool | None,
         Option(
             "--int8/--fp32",
-            help="How to store the weights. Default: int8, or four bits if rounded for that.",
+            help="How to store the weights. Default: int8, or fewer bits if rounded for that.",
         ),
     ] = None,
     lang: Annotated[

@@ -4,11 +4,12 @@ import hashlib
 import json
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ..errors import ModelError
+from ..nn.encoders.configs import PrunedConfig
 from ..util.atomic import atomic_path
 from .settings import Settings
 
@@ -47,6 +48,14 @@ class ModelFolder:
     @classmethod
     def from_files(cls, files: dict[str, bytes]) -> "ModelFolder":
         return cls._load(files.__getitem__, "saved model")
+
+    def without_weights(self) -> "ModelFolder":
+        """What still holds once the weights change: not their graphs, nor that they are rounded."""
+        settings, stale = self.settings, (WEIGHTS, GRAPH, INT8_GRAPH)
+        if isinstance(encoder := settings.encoder, PrunedConfig):
+            settings = replace(settings, encoder=replace(encoder, bits=None, vocabulary_bits=None))
+        files = {name: data for name, data in self.files.items() if name not in stale}
+        return replace(self, settings=settings, files=files)
 
     def to_files(self) -> dict[str, bytes]:
         manifest = {

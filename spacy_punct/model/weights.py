@@ -1,4 +1,4 @@
-"""Weights as a safetensors file, with large matrices optionally stored in eight or four bits."""
+"""Weights as a safetensors file, with large matrices optionally stored in eight bits or fewer."""
 
 import numpy as np
 import safetensors.numpy
@@ -7,27 +7,39 @@ from numpy.typing import NDArray
 _SCALE = ":scale"
 # Smaller tensors take little room, and the output layers among them are the most sensitive.
 _MIN_QUANTIZED_SIZE = 16_384
-# In four bits, each run of this many weights in a row has a float16 scale, and the 16 values stand
-# for -7.5 to 7.5 times that. A byte holds two neighbours, the first in its low half.
-GROUP_SIZE, TOP_LEVEL = 64, 7.5
+# In fewer than eight bits, each run of this many weights in a row has a float16 scale, and the
+# values stand for evenly spaced multiples of it: -7.5 to 7.5 in four bits. A row is packed as one
+# string of bits, which fills each byte from its low end.
+GROUP_SIZE = 64
 LEAST_SCALE = 1e-7
+VOCABULARY = "encoder.embed.weight"
 
 
-def suits_four_bits(name: str, shape: tuple[int, ...]) -> bool:
+def top_level(bits: int) -> float:
+    """The largest multiple of a group's scale that this many bits can store."""
+    return ((1 << bits) - 1) / 2
+
+
+def can_be_packed(name: str, shape: tuple[int, ...]) -> bool:
     """Whether this is a pruned encoder's vocabulary, or a matrix of one of its layers."""
     is_large = len(shape) == 2 and shape[0] * shape[1] >= _MIN_QUANTIZED_SIZE
-    is_named = name.startswith(("encoder.embed.", "encoder.blocks."))
+    is_named = name == VOCABULARY or name.startswith("encoder.blocks.")
     return is_large and is_named and shape[1] % GROUP_SIZE == 0
 
 
 def dump_weights(
-    weights: dict[str, NDArray], *, int8: bool = False, bits: int | None = None
+    weights: dict[str, NDArray],
+    *,
+    int8: bool = False,
+    bits: int | None = None,
+    vocabulary_bits: int | None = None,
 ) -> bytes:
-    """With `bits=4`, the matrices that do not suit four bits are stored as int8."""
+    """With `bits`, the matrices that cannot be packed are stored as int8."""
     stored = {}
     for name, values in weights.items():
-        if bits == 4 and suits_four_bits(name, values.shape):
-            values, stored[name + _SCALE] = _pack(values)
+        if bits and can_be_packed(name, values.shape):
+            own_bits = vocabulary_bits if vocabulary_bits and name == VOCABULARY else bits
+            values, stored[name + _SCALE] = _pack(values, own_bits)
         elif (int8 or bits) and values.ndim == 2 and values.size >= _MIN_QUANTIZED_SIZE:
             scale = np.maximum(np.abs(values).max(axis=1, keepdims=True), 1e-12) / 127
             stored[name + _SCALE] = scale.astype(np.float32)
@@ -51,13 +63,27 @@ def widen(values: NDArray, scale: NDArray | None) -> NDArray:
         return values
     if values.dtype != np.uint8:
         return values * scale
-    levels = np.stack([values & 15, values >> 4], axis=-1) - np.float32(TOP_LEVEL)
+    bits = 8 * values.shape[1] // (GROUP_SIZE * scale.shape[1])
+    levels = _unpack(values, bits) - np.float32(top_level(bits))
     return (levels.reshape(*scale.shape, GROUP_SIZE) * scale[..., None]).reshape(len(values), -1)
 
 
-def _pack(values: NDArray) -> tuple[NDArray, NDArray]:
-    groups = values.reshape(len(values), -1, GROUP_SIZE)
-    scale = np.maximum(np.abs(groups).max(axis=2) / TOP_LEVEL, LEAST_SCALE).astype(np.float16)
-    levels = np.rint(groups / scale[..., None] + TOP_LEVEL).clip(0, 15).astype(np.uint8)
-    levels = levels.reshape(values.shape)
-    return levels[:, ::2] | (levels[:, 1::2] << 4), scale
+def _pack(values: NDArray, bits: int) -> tuple[NDArray, NDArray]:
+    groups, top = values.reshape(len(values), -1, GROUP_SIZE), top_level(bits)
+    scale = np.maximum(np.abs(groups).max(axis=2) / top, LEAST_SCALE).astype(np.float16)
+    levels = np.rint(groups / scale[..., None] + top).clip(0, 2 * top).astype(np.uint8)
+    digits = np.unpackbits(levels[..., None], axis=-1, count=bits, bitorder="little")
+    return np.packbits(digits.reshape(len(values), -1), axis=1, bitorder="little"), scale
+
+
+def _unpack(packed: NDArray, bits: int) -> NDArray:
+    """Every `bits` bytes hold eight levels. This is several times faster than `np.unpackbits`."""
+    runs = packed.reshape(-1, bits).T.copy()
+    levels = np.empty((runs.shape[1], 8), dtype=np.uint8)
+    for place in range(8):
+        byte, shift = divmod(place * bits, 8)
+        level = runs[byte] >> shift
+        if shift + bits > 8:
+            level |= runs[byte + 1] << (8 - shift)
+        levels[:, place] = level & ((1 << bits) - 1)
+    return levels

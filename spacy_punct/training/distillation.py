@@ -35,6 +35,9 @@ _ROUNDING_SHARE = 0.94
 # Beside the teacher's output: the first weight of its states, and that of the text's own marks.
 _STATE_WEIGHT, _GOLD_WEIGHT = 0.5, 0.15
 _WARMUP_STEPS = 20
+# About four bits a weight in all. A bit taken from roberta-base's vocabulary costs a fifth of what
+# one given to the layers gains.
+_BITS, _VOCABULARY_BITS = 5, 3
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ class Plan:
     # How many windows decide each cut, and the rounding.
     sample: int = 96
     dropout: float = 0.0
-    # Whether a pruned student is rounded to be stored in four bits a weight.
+    # Whether a pruned student is rounded to be stored in about four bits a weight.
     four_bits: bool = False
     # Steps are skipped so that the run ends in this time.
     minutes: float | None = None
@@ -106,8 +109,9 @@ def distill(
             _cut(trainer, sample(), cuts.pop(0)[1])
         is_late = progress >= _ROUNDING_SHARE or is_last
         if plan.four_bits and is_late and not (config := _config(trainer.inputs)).bits:
-            round_layers(trainer.network, sample())
-            trainer.inputs = _with_encoder(trainer.inputs, replace(config, bits=4))
+            round_layers(trainer.network, sample(), _BITS)
+            config = replace(config, bits=_BITS, vocabulary_bits=_VOCABULARY_BITS)
+            trainer.inputs = _with_encoder(trainer.inputs, config)
         if state_weight := has_states * _STATE_WEIGHT * max(1 - progress / _STATE_SHARE, 0):
             loss = _follow_states(trainer, model, next(stream), plan.dropout, state_weight)
         else:
@@ -134,7 +138,7 @@ def _start(folder: ModelFolder, plan: Plan, device: str, folds: Path | None) -> 
     _config(folder)  # It refuses other encoders.
     trainer = Trainer(folder, network, device, folds)
     if plan.four_bits:
-        round_vocabulary(network)
+        round_vocabulary(network, _VOCABULARY_BITS)
     return trainer
 
 

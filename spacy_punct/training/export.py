@@ -20,10 +20,12 @@ from ..nn.layout import CASE_SLOTS
 def export_model(folder: ModelFolder, *, int8: bool = True) -> ModelFolder:
     """An adapter or a pruned encoder gets no graph here: that is written on loading."""
     encoder = folder.settings.encoder
-    bits = encoder.bits if int8 and isinstance(encoder, PrunedConfig) else None
     # Graphs take only float32, and in float16 a small row's scale is too coarse to round by.
     wide = {name: v.astype(np.float32) for name, v in load_weights(folder.files[WEIGHTS]).items()}
-    weights = dump_weights(wide, int8=int8, bits=bits)
+    if int8 and isinstance(encoder, PrunedConfig) and encoder.bits:
+        weights = dump_weights(wide, bits=encoder.bits, vocabulary_bits=encoder.vocabulary_bits)
+    else:
+        weights = dump_weights(wide, int8=int8)
     files = {name: data for name, data in folder.files.items() if name != INT8_GRAPH}
     folder = replace(folder, files=files | {WEIGHTS: weights})
     if encoder.is_adapter or encoder.is_bert_like:

@@ -40,7 +40,7 @@ def prune(network: PunctNetwork, batches: Batches, n_weights: int) -> None:
 def _bundle(block: Block, worth: Tensor) -> tuple[Tensor, Tensor]:
     """Rows of parts that stay or go together, and each row's worth.
 
-    Units go in bundles of like worth, so that what is left can be stored in four bits.
+    Units go in bundles of like worth, so that what is left can be stored in few bits.
     """
     size = 1 if block.n_parts % GROUP_SIZE else GROUP_SIZE // block.part_width or 1
     parts = worth.argsort().view(-1, size)

@@ -11,11 +11,10 @@ from torch import Tensor
 from ..errors import ConfigError
 from ..inference.predictor import NetworkPredictor
 from ..model.backends.torch_backend import TorchBackend
-from ..model.folder import GRAPH, INT8_GRAPH, WEIGHTS, ModelFolder
+from ..model.folder import WEIGHTS, ModelFolder
 from ..model.networks import own_weights
 from ..model.weights import dump_weights
 from ..nn.adapter import AdaptedLinear
-from ..nn.encoders.configs import PrunedConfig
 from ..nn.encoders.huggingface import HuggingFaceEncoder
 from ..nn.int8 import Int8Linear, has_int8_products
 from ..nn.network import PunctNetwork
@@ -46,21 +45,13 @@ class Trainer:
         window: int | None = None,
         int8: bool = False,
     ) -> None:
-        files = {
-            name: data
-            for name, data in folder.files.items()
-            if name not in (WEIGHTS, GRAPH, INT8_GRAPH)
-        }
-        if isinstance(encoder := folder.settings.encoder, PrunedConfig):
-            # Stored in four bits again, its weights would lose what they now learn.
-            settings = replace(folder.settings, encoder=replace(encoder, bits=None))
-            folder = replace(folder, settings=settings)
-        self.inputs = replace(folder, files=files)
+        self.inputs = folder = folder.without_weights()
         self.network = network
         device = resolve_device(device)
         self.optimizer = MixedPrecisionOptimizer(network, torch.device(device))
         self.n_examples = 0
-        if int8 and not (encoder.is_adapter and has_int8_products(self.optimizer.device)):
+        is_adapter = folder.settings.encoder.is_adapter
+        if int8 and not (is_adapter and has_int8_products(self.optimizer.device)):
             raise ConfigError("training in int8 needs an adapter, and a CPU with AVX-512 VNNI")
         # Frozen weights are converted once instead of at every step. They are never stored.
         for module in list(network.modules()):

@@ -1,6 +1,7 @@
 from collections import Counter
 from copy import deepcopy
 from itertools import count, islice
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -27,6 +28,7 @@ from spacy_punct.training.mix_config import read_mix
 from spacy_punct.training.passages import Mix, Passage
 from spacy_punct.training.pruning import prune
 from spacy_punct.training.rounding import round_layers, round_vocabulary
+from spacy_punct.training.teaching import state_loss
 from spacy_punct.training.trainer import Trainer
 
 from ..helpers import PASSAGES, ROOT, TINY_BILSTM, bare, fit, fresh_nlp
@@ -75,19 +77,33 @@ def test_rounding_is_what_is_stored_and_loses_less_than_the_nearest_values():
 
     def stored():
         weights = {name: weight.numpy() for name, weight in network.state_dict().items()}
-        return load_weights(dump_weights(weights, bits=4))
+        return load_weights(dump_weights(weights, bits=5, vocabulary_bits=3))
 
     def logits(weights):
         copy = deepcopy(network)
         copy.load_state_dict({name: torch.tensor(values) for name, values in weights.items()})
         return copy(*batch.inputs)
 
-    round_vocabulary(network)
+    round_vocabulary(network, 3)
     exact, nearest = network(*batch.inputs), logits(stored())
-    round_layers(network, [batch])
+    round_layers(network, [batch], 5)
     for name, values in stored().items():
         np.testing.assert_array_equal(values, network.get_parameter(name).detach())
     assert (logits(stored()) - exact).norm() < 0.5 * (nearest - exact).norm()
+
+
+def test_the_vocabulary_is_clipped_where_that_loses_less_and_only_once():
+    torch.manual_seed(0)
+    encoder = PrunedEncoder(PrunedConfig(1500, 64, 64, 1e-5, [0], [0]), 16)
+    network = PunctNetwork(encoder=encoder, n_features=4, n_labels=4, head_width=8)
+    table = encoder.embed.weight.numpy()
+    exact, name = table.copy(), "encoder.embed.weight"
+    unclipped = load_weights(dump_weights({name: exact}, bits=3))[name]
+    round_vocabulary(network, 3)
+    assert np.linalg.norm(table - exact) < 0.9 * np.linalg.norm(unclipped - exact)
+    once = table.copy()
+    round_vocabulary(network, 3)
+    np.testing.assert_array_equal(table, once)
 
 
 @pytest.fixture(scope="module")
@@ -120,7 +136,7 @@ def test_a_student_a_third_the_size_restores_as_its_teacher(teacher, tmp_path):
     student = last.trainer.to_folder()
     config, full = student.settings.encoder, 256 * (4 * 256 + 2 * 384)
     assert 0.05 * full < config.n_layer_weights <= 0.34 * full
-    assert (config.bits, config.units[0] % 64) == (4, 0)
+    assert (config.bits, config.vocabulary_bits, config.units[0] % 64) == (5, 3, 0)
     assert_restores(student, tmp_path / "student")
     assert Trainer(student, load_network(student), "cpu").inputs.settings.encoder.bits is None
 
@@ -135,6 +151,14 @@ def test_a_student_a_third_the_size_restores_as_its_teacher(teacher, tmp_path):
         distill_command("fast", *folders[1:])
     with pytest.raises(ConfigError, match="is the teacher"):
         distill_command(*folders[:2], tmp_path / "teacher")
+
+
+@pytest.mark.parametrize(("states", "n_uses"), [(True, 3), (False, 0)])
+def test_states_count_in_the_first_steps_unless_turned_off(teacher, states, n_uses):
+    plan = Plan(1, 5, sample=8, states=states)
+    with patch("spacy_punct.training.distillation.state_loss", wraps=state_loss) as spy:
+        list(distill(teacher, FEED, plan, device="cpu"))
+    assert spy.call_count == n_uses
 
 
 def test_a_student_with_other_pieces_learns_from_the_teacher_alone(

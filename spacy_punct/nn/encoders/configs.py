@@ -137,8 +137,9 @@ class PrunedConfig(EncoderConfig):
     # What each layer has left.
     heads: list[int]
     units: list[int]
-    # 4 if it was rounded to be stored in that many bits a weight.
+    # If it was rounded for storing, the bits of each weight, and the vocabulary's if they differ.
     bits: int | None = None
+    vocabulary_bits: int | None = None
 
     @property
     def is_bert_like(self) -> bool:
