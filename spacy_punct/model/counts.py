@@ -48,10 +48,14 @@ _PLACE_FACTORS = _mix(np.arange(1, MAX_KEY_CHARS + 1, dtype=np.uint64)) | np.uin
 
 def hash_words(words: Words) -> NDArray:
     """A 32-bit hash of each key, in which all digits count as the same."""
-    codes = words.key_codes
+    return _hash_runs(words.key_codes, words.key_place)
+
+
+def _hash_runs(codes: NDArray, places: NDArray) -> NDArray:
+    """A hash of each run of characters, whose places count from 0."""
     codes = np.where((codes >= ord("0")) & (codes <= ord("9")), ord("0"), codes)
-    terms = codes.astype(np.uint64) * _PLACE_FACTORS[words.key_place]
-    return _top_bits(np.add.reduceat(terms, words.key_bounds[:-1]))
+    terms = codes.astype(np.uint64) * _PLACE_FACTORS[places]
+    return _top_bits(np.add.reduceat(terms, np.flatnonzero(places == 0)))
 
 
 def hash_pairs(hashes: NDArray) -> NDArray:
@@ -94,6 +98,25 @@ class Counts:
         masks = self.masks[hashes][:, 0].astype(np.int64)
         usual = (masks[words.key_word] >> words.key_place) & 1
         return features.astype(np.float32) * STEP, usual > 0
+
+    def capitals_of_parts(self, words: Words, least_odds: float) -> NDArray:
+        """For each key character of a word that is not counted, such as "cooper-jones", whether it
+        is a capital in a part between hyphens whose log-odds of one are above `least_odds`."""
+        capitals = np.zeros(len(words.key_codes), dtype=bool)
+        is_hyphen = words.key_codes == ord("-")
+        is_open = words.count(is_hyphen) > 0
+        is_open[is_open] = ~self.words[hash_words(words)[is_open]].any(axis=1)
+        rows = np.flatnonzero(is_open[words.key_word] & ~is_hyphen)
+        if not len(rows):
+            return capitals
+        opens = (words.key_place[rows] == 0) | is_hyphen[rows - 1]
+        part = opens.cumsum() - 1
+        places = rows - rows[opens][part]
+        hashes = _hash_runs(words.key_codes[rows], places)
+        is_name = STEP * self.words[hashes][:, WORD_COLUMNS.index("capital")] > least_odds
+        masks = self.masks[hashes][:, 0].astype(np.int64) * is_name
+        capitals[rows] = (masks[part] >> places) & 1
+        return capitals
 
     def to_bytes(self) -> bytes:
         arrays = {}

@@ -40,15 +40,18 @@ def make_pieces(
     shown: Shown | None = None,
 ) -> Pieces:
     odds = np.zeros((len(words), N_COUNT_FEATURES), dtype=np.float32)
-    usual = np.zeros(len(words.key_codes), dtype=bool)
+    usual = in_parts = np.zeros(len(words.key_codes), dtype=bool)
     if counts is not None:
         odds, usual = counts.look_up(words)
+        in_parts = counts.capitals_of_parts(words, _RECASE_ODDS)
+        usual |= in_parts
     upper = None
     if settings.vocabulary_case:
         forms = chars.encode("".join(tokenizer.usual_forms(words.keys())))
         upper = usual = forms != words.key_codes
     elif settings.recase:
         upper = usual & (odds[:, WORD_COLUMNS.index("capital")] > _RECASE_ODDS)[words.key_word]
+        upper |= in_parts
     table, bounds = tokenizer(words.keys(upper))
     piece_word = np.repeat(np.arange(len(words)), np.diff(bounds))
     features = np.zeros((len(table) + 2, settings.n_features + CASE_SLOTS), dtype=np.float32)

@@ -16,7 +16,7 @@ from ..nn.network import PunctNetwork
 from ..nn.precision import autocast, fast_dtype
 from .batches import TrainingBatch
 
-# How many steps wait to be repeated, so that a repeat comes long after its first use.
+# Up to this many steps wait to be repeated, so that a repeat comes long after its first use.
 _WAITING_STEPS = 128
 
 
@@ -65,8 +65,8 @@ class Teacher:
 def repeat(lessons: Iterable[Lesson], times: int, seed: int) -> Iterator[Lesson]:
     """Each lesson at once, and its repeats at random later places."""
     rng, waiting = random.Random(seed), []
-    for lesson in lessons:
+    for number, lesson in enumerate(lessons):
         yield lesson
         waiting += [lesson] * (times - 1)
-        while len(waiting) > _WAITING_STEPS:
+        while len(waiting) > min(number // 2, _WAITING_STEPS):
             yield waiting.pop(rng.randrange(len(waiting)))

@@ -59,6 +59,23 @@ def test_counts_leave_a_documents_own_fold_out(tmp_path):
     assert not any(array.any() for array in look_up(fold_of([document])))
 
 
+@pytest.mark.parametrize(
+    "expected",
+    [
+        "Jones-McDonald like-Jones like-like -Jones--Jones- Jones-unheard 0-Jones",
+        # A word that is counted has its own capitals, and "Bill" is as often "bill".
+        "jones-like bill-Jones jones",
+        "no hyphen",
+    ],
+)
+def test_an_uncounted_word_has_the_capitals_of_its_parts(tmp_path, expected):
+    (tmp_path / "a.txt").write_text(4 * "We like McDonald, Jones, Bill, a bill or a jones-like. ")
+    count_corpus(tmp_path / "a.txt", tmp_path / "counts")
+    counts = Counts.from_bytes(fold_file(tmp_path / "counts", None).read_bytes())
+    words, cased = Words(expected.lower()), Words(expected)
+    assert words.keys(counts.capitals_of_parts(words, 1)) == cased.keys(cased.key_upper)
+
+
 def test_mixes_by_weight(tmp_path):
     for name in ("news-a", "speech-a", "other"):
         (tmp_path / f"{name}.txt").write_text(f"From {name}.\n")

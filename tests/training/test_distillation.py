@@ -184,7 +184,8 @@ def test_a_lesson_has_the_logits_of_the_teachers_network(teacher):
 @pytest.mark.parametrize("times", [1, 3])
 def test_lessons_are_repeated_that_often_and_not_at_once(times):
     order = list(islice(repeat(count(), times, seed=0), 3000))
-    assert order[:50] == list(range(50))
+    assert len(set(order[:10])) == 10 if times == 1 else len(set(order[:10])) < 7
+    assert len(set(order[-30:])) > 24
     assert [Counter(order)[lesson] for lesson in range(50)] == [times] * 50
 
 
