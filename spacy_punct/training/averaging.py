@@ -24,7 +24,7 @@ def average_models(models: Sequence[ModelFolder]) -> ModelFolder:
     if any(_likeness(weights[0], other) < _LEAST_COSINE for other in weights[1:]):
         raise ModelError("models to average must have been trained on from the same model")
     mean = {
-        name: np.mean([each[name] for each in weights], axis=0, dtype=np.float32)
+        name: np.asarray(np.mean([each[name] for each in weights], axis=0, dtype=np.float32))
         for name in weights[0]
     }
     credits = {frozenset(source.items()): source for model in models for source in model.sources}
