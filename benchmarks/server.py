@@ -31,7 +31,7 @@ from websockets.asyncio.client import connect
 from spacy_punct import Restorer
 from spacy_punct.files.captioner import Captioner, show_partials
 from spacy_punct.formats.recognisers.vosk_live import read_result
-from spacy_punct.formats.writers.document import CueLimits
+from spacy_punct.formats.writers.cue_limits import CueLimits
 
 TICK, PAUSE, MAX_WORDS, LIMIT_MS = 0.2, 0.5, 30, 150
 Word = dict[str, Any]

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 from typer import Argument, Exit, Option
 
 from ..errors import ConfigError, in_file
+from ..formats.writers.cue_limits import CueLimits
 from ..inference.defaults import AUTO
 from ..lang import get_language
 from . import common
@@ -46,9 +47,9 @@ def restore(
     ] = None,
     in_place: Annotated[bool, Option("--in-place", help="Overwrite the inputs.")] = False,
     force: common.Redo = False,
-    line_length: common.LineLength = 42,
-    cue_seconds: common.CueSeconds = 7.0,
-    max_cps: common.MaxCps = 20.0,
+    line_length: common.LineLength = CueLimits.line_chars,
+    cue_seconds: common.CueSeconds = CueLimits.cue_seconds,
+    max_cps: common.MaxCps = CueLimits.max_cps,
     pauses: common.Pauses = True,
     stream: Annotated[
         bool, Option("--stream", help="Restore standard input as it arrives, plain or Vosk.")

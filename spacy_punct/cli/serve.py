@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from ..errors import ConfigError
+from ..formats.writers.cue_limits import CueLimits
 from ..inference.defaults import AUTO
 from . import common
 
@@ -42,9 +43,9 @@ def serve(
     field: common.Field = None,
     time_unit: common.TimeUnit = None,
     encoding: common.Encoding = None,
-    line_length: common.LineLength = 42,
-    cue_seconds: common.CueSeconds = 7.0,
-    max_cps: common.MaxCps = 20.0,
+    line_length: common.LineLength = CueLimits.line_chars,
+    cue_seconds: common.CueSeconds = CueLimits.cue_seconds,
+    max_cps: common.MaxCps = CueLimits.max_cps,
     pauses: common.Pauses = True,
     device: common.Device = "auto",
     *,
@@ -52,7 +53,6 @@ def serve(
 ) -> None:
     """Restore texts, files and live speech over HTTP. The options are each request's defaults."""
     from ..files.options import FileOptions
-    from ..formats.writers.document import CueLimits
     from ..server.access import is_loopback
     from ..server.api import make_api
     from ..server.limits import Limits

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..formats.writers.cue_layout import MIN_SECONDS, Subtitle
-from ..formats.writers.document import CueLimits, Document
+from ..formats.writers.cue_limits import CueLimits
+from ..formats.writers.document import Document
 from ..formats.writers.subtitles import new_cues
 from ..inference.committed import Committed, Sentence
 from ..inference.stream import Stream, committed_parts, preview_all

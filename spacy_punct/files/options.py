@@ -7,7 +7,7 @@ from ..errors import ConfigError
 from ..formats.decoding import codec_name
 from ..formats.registry import check_name
 from ..formats.times import UNITS
-from ..formats.writers.document import CueLimits
+from ..formats.writers.cue_limits import CueLimits
 from ..review.corrections import Corrections
 from .convert import WRITERS
 

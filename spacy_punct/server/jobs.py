@@ -23,7 +23,7 @@ from ..files.convert import WRITERS
 from ..files.job import FileJob, Listener
 from ..files.options import FileOptions
 from ..formats.decoding import TextReader
-from ..formats.writers.document import CueLimits
+from ..formats.writers.cue_limits import CueLimits
 from ..inference.engine import BLOCK_CHARS
 from ..text.result import Result
 from .service import Service, own_fields

@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model
 
 from ..errors import PunctError
 from ..files.options import FileOptions
-from ..formats.writers.document import CueLimits
+from ..formats.writers.cue_limits import CueLimits
 from ..inference.defaults import AUTO
 from ..inference.options import Options
 from ..inference.stream import DEFAULT_LOOKAHEAD

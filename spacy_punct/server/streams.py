@@ -15,7 +15,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from ..errors import InputError, PunctError, spell_options
 from ..files.captioner import Captioner, Update, show_partials
 from ..formats.recognisers.vosk_live import parse_message, read_result
-from ..formats.writers.document import CueLimits
+from ..formats.writers.cue_limits import CueLimits
 from ..inference.restorer import Restorer
 from ..text.heard import Heard
 from .limits import PATIENCE_SECONDS, Limits, too_busy

@@ -11,7 +11,8 @@ from typing import NamedTuple
 from ...text.track import Track
 from ...util.cuts import cheapest_cuts
 from .cue_breaks import break_costs
-from .document import CueLimits, Document
+from .cue_limits import CueLimits
+from .document import Document
 from .timeline import TimedSentence, TimedWord, n_columns, space_before
 
 # A cue is on screen for at least the first time, and for the second if there is room.

@@ -4,27 +4,12 @@ import warnings
 from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
 
-from ...errors import ConfigError
 from ...lang import ANY, get_language
 from ...lang.language import Language
 from ...text.result import Result
 from ...text.track import Track
 from ..base import Transcript
-
-
-@dataclass(frozen=True)
-class CueLimits:
-    """A cue has at most two lines."""
-
-    line_chars: int = 42
-    cue_seconds: float = 7.0
-    # The reading speed, in characters a second.
-    max_cps: float = 20.0
-
-    def __post_init__(self) -> None:
-        for option, value in vars(self).items():
-            if not value > 0:
-                raise ConfigError(f"`{option}` must be above 0", option=option)
+from .cue_limits import CueLimits
 
 
 @dataclass(frozen=True)
