@@ -1,12 +1,14 @@
 """Fit a model's temperature and decision biases on dev text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..inference.constraints import Constraints
@@ -29,9 +31,12 @@ MIN_WORDS = 2000
 _PART_WORDS = 4000
 _TEMPERATURES = np.arange(70, 151, 5) / 100
 _BIASES = np.arange(-4, 11) / 5
-_LANGUAGE_BIASES = (0.0, -0.3, 0.3, -0.6, 0.6, -1.0, 1.0, -1.5)
 # A bias moves only for a gain that outweighs this, which is more on less text than this.
 _PRICE_OF_BIAS, _AMPLE_WORDS = 0.001, 30_000
+# A language's log-odds of a mark move by one of these, under a normal prior of this spread.
+_SHIFTS, _SPREAD_OF_SHIFTS = np.arange(-15, 16) / 10, 0.5
+# F1 is highest if a mark is written from a probability of half that F1. This bias makes it 0.4.
+_BIAS_FOR_F1 = 0.4
 # The margin is the least of these at which no more than this share of punctuated words changes.
 # Text of another kind than the dev text changes several times as much.
 _MARGINS, _TOLERATED_CHANGES = np.arange(13) / 2, 0.0005
@@ -130,16 +135,20 @@ class _Trials:
         self._price = _PRICE_OF_BIAS * max(_AMPLE_WORDS / total_words(references), 1)
 
     def best_temperature(self) -> float:
-        texts = Words("\n".join(reference.text for reference in self.references))
-        gold = read_labels(texts, self.predictor.marks).mark
-        logits = self.predictor(Words("\n\n".join(own.track.text for own in self.references))).marks
+        return max(_TEMPERATURES.tolist(), key=lambda each: self.log_likelihood(each, {}))
 
-        def likelihood(temperature: float) -> float:
-            scaled = logits / temperature
-            chosen = scaled[np.arange(len(gold)), gold]
-            return float((chosen - np.logaddexp.reduce(scaled, axis=1)).mean())
+    def log_likelihood(self, temperature: float, shifts: Mapping[str, float]) -> float:
+        """Of the references' marks, from the bare words."""
+        logits, gold = self._logits_and_marks
+        scaled = logits / temperature + [0, *(shifts.get(m, 0) for m in self.predictor.marks)]
+        chosen = scaled[np.arange(len(gold)), gold]
+        return float((chosen - np.logaddexp.reduce(scaled, axis=1)).sum())
 
-        return max(_TEMPERATURES.tolist(), key=likelihood)
+    @cached_property
+    def _logits_and_marks(self) -> tuple[NDArray, NDArray]:
+        bare = Words("\n\n".join(own.track.text for own in self.references))
+        texts = Words("\n".join(own.text for own in self.references))
+        return self.predictor(bare).marks, read_labels(texts, self.predictor.marks).mark
 
     def measure(self, calibration: Calibration) -> F1:
         settings = replace(self.predictor.settings, calibration=calibration)
@@ -153,17 +162,19 @@ class _Trials:
 
 
 def _fit_language(trials: _Trials, calibration: Calibration) -> dict[str, float]:
-    """By the F1 of marks alone, as a translated reference often has two sentences on a line. It
-    has too few questions to fit their bias on."""
+    """By likelihood: on a few thousand words, a search for the best F1 does worse on other text
+    than no bias at all. There are too few questions to fit their bias on."""
 
-    def quality(biases: dict[str, float]) -> float:
-        tried = replace(calibration, language_bias={str(trials.options.lang): biases})
-        return trials.measure(tried).marks - trials.price(biases.values())
+    def log_posterior(shifts: dict[str, float]) -> float:
+        prior = sum((shift / _SPREAD_OF_SHIFTS) ** 2 for shift in shifts.values()) / 2
+        return trials.log_likelihood(calibration.temperature, shifts) - prior
 
     best: dict[str, float] = {}
-    for mark in (mark for mark in trials.predictor.marks if NEAREST[mark] != "?"):
-        best = max((best | {mark: bias} for bias in _LANGUAGE_BIASES), key=quality)
-    return {mark: bias for mark, bias in best.items() if bias}
+    for mark in [mark for mark in trials.predictor.marks if NEAREST[mark] != "?"] * 2:
+        best = max((best | {mark: shift} for shift in _SHIFTS.tolist()), key=log_posterior)
+    # The decoder adds a language's biases to the model's.
+    own = {m: round(best[m] + _BIAS_FOR_F1 - calibration.mark_bias.get(m, 0), 2) for m in best}
+    return {mark: bias for mark, bias in own.items() if bias}
 
 
 def _fit_margin(
