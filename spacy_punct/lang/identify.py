@@ -15,10 +15,11 @@ from . import CODES, DATA, get_language, language_code
 # A long text is judged by three stretches of this length.
 _STRETCH_CHARS = 250
 # Two letters of a script without spaces count as a word.
-_WORD = re.compile(
-    r"[\u0e00-\u0eff\u3040-\u9fff]{1,2}|[^\W\d_](?:[^\W\d_]|['\u0300-\u036f\u0900-\u0dff])*"
-)
-_NOT_LATIN = re.compile("[\u0370-\u1dff\u2e80-\ud7ff]")
+_UNSPACED = r"\u0e00-\u0eff\u3040-\u9fff"
+_LETTER = rf"[^\W\d_{_UNSPACED}]"
+_WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|{_LETTER}(?:{_LETTER}|['\u0300-\u036f\u0900-\u0dff])*")
+# A Greek letter on its own may be a symbol.
+_NOT_LATIN = re.compile("[\u0370-\u03ff].|[\u0400-\u1dff\u2e80-\ud7ff]")
 # Fewer different words than the first may be a name, and the second are enough to be sure.
 _FEW_WORDS, ENOUGH_WORDS = 5, 12
 # Half of the words of English are in its list, and of another language seldom a quarter.
@@ -38,9 +39,11 @@ class Guess(NamedTuple):
 def identify(text: str, expected: Sequence[str], *, is_among_others: bool = False) -> Guess:
     """One of the expected languages, unless the words are plainly in another."""
     words = _find_words(text)
-    sample, n_words = " ".join(words), len(set(words))
+    n_words = len(set(words))
     is_enough = n_words >= ENOUGH_WORDS
-    is_latin = 2 * len(_NOT_LATIN.findall(sample)) <= len(sample) - len(words) + 1
+    # Speakers of other scripts mix in English words, so only those in their own script are scored.
+    others = list(filter(_NOT_LATIN.match, words))
+    is_latin = not others or 2 * len(others) < len(words)
     if is_latin and n_words < _FEW_WORDS and (len(expected) == 1 or not words):
         return Guess(expected[0], False)
     share = _english_share(words)
@@ -50,7 +53,7 @@ def identify(text: str, expected: Sequence[str], *, is_among_others: bool = Fals
             return Guess(english or "en", is_enough or share >= 2 * _ENGLISH_SHARE)
     elif is_latin and [*expected] == [english] and _passes_for_english(words, share, is_enough):
         return Guess(expected[0], False)
-    scores = _score(sample)
+    scores = _score(" ".join(words if is_latin else others))
     if any(language_code(tag) not in scores for tag in expected):
         # The text may be in a language that the identifier does not know.
         return Guess(expected[0], False)

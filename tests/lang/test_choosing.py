@@ -127,6 +127,22 @@ def test_english_loans_do_not_make_a_text_english():
     assert identify(text, ["en"]).code == "de"
 
 
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("昨日iphoneでyoutubeとnhkのニュースを見ました", "ja"),
+        ("这个project的deadline是tomorrow", "zh"),
+        ("скачай приложение в google play store", "ru"),
+        ("मैं office जा रहा हूँ meeting के लिए", "hi"),
+        ("we went to 北京 last year", "en"),
+        ("α particle", "en"),
+        ("in chinese you say 你好 for hello and 谢谢你 for thanks", "en"),
+    ],
+)
+def test_a_text_in_two_scripts_goes_by_its_words_and_not_its_letters(text, code):
+    assert identify(text, ["en"]).code == code
+
+
 def test_a_given_language_is_obeyed():
     result = lookup_restorer(lang="en")(GERMAN)
     assert (result.text[0], result.language, result.refusal) == ("I", "en", None)
