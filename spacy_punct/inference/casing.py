@@ -44,6 +44,13 @@ def choose_capitals(words: Words, logits: NDArray, usual: NDArray | None) -> NDA
     return upper
 
 
+def starts_small(words: Words, usual: NDArray, logits: NDArray) -> NDArray:
+    """Whether each word is a name like "iPhone", which stays so at a sentence's start, and unlike
+    "al-Qaeda". `logits` are those for inside a sentence."""
+    is_early = words.key_place < words.n_initial_letters[words.key_word]
+    return ~usual[words.key_bounds[:-1]] & (words.count(usual & is_early & (logits > 0)) > 0)
+
+
 def raise_after_prefixes(
     words: Words, upper: NDArray, is_name: NDArray, usual: NDArray, prefixes: Iterable[str]
 ) -> None:

@@ -17,6 +17,7 @@ from .casing import (
     find_spelled,
     inner_letters,
     raise_after_prefixes,
+    starts_small,
     unify_names,
 )
 from .constraints import Constraints
@@ -130,7 +131,10 @@ def _decide_case(
 ) -> tuple[NDArray, NDArray]:
     """Whether each key character is a capital, and each word's score for its most doubtful one."""
     words, calibration, (inside, at_start) = rules.words, settings.calibration, all_logits.upper.T
-    logits = np.where(starts[words.key_word], at_start, inside)
+    takes_capital = starts
+    if all_logits.usual is not None:
+        takes_capital = starts & ~starts_small(words, all_logits.usual, inside)
+    logits = np.where(takes_capital[words.key_word], at_start, inside)
     logits = logits - calibration.punctuated_margin * (rules.is_finished & ~starts)[words.key_word]
     upper = choose_capitals(words, logits + calibration.case_bias, all_logits.usual)
     first = words.key_bounds[:-1]

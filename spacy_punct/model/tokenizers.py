@@ -15,6 +15,8 @@ from .folder import SENTENCEPIECE, TOKENIZER
 # The rest of a word that needs more pieces than this is not read.
 MAX_WORD_PIECES = 12
 _MAX_CACHED_WORDS = 100_000
+# SentencePiece's default limit, in characters.
+_LONGEST_PIECE = 16
 # A form with capitals is a word's usual one if its log-probability is this much higher.
 _CASE_MARGIN = 0.5
 
@@ -84,8 +86,21 @@ class SentencePieceTokenizer(Tokenizer):
             self._forms = {}
         forms = self._forms
         for word in set(words).difference(forms):
-            forms[word] = max(_case_forms(word), key=lambda form: self._rate(form, form == word))
+            tried = [*_case_forms(word), *self._mixed_case_pieces(word)]
+            forms[word] = max(tried, key=lambda form: self._rate(form, form == word))
         return list(map(forms.__getitem__, words))
+
+    def _mixed_case_pieces(self, word: str) -> list[str]:
+        """The word's likes of iPhone, YouTube and iOS that the vocabulary has whole."""
+        forms = [
+            start + end
+            for place in range(1, len(word) if len(word) <= _LONGEST_PIECE else 0)
+            for start in (word[:place], word[:place].capitalize())
+            for end in (word[place:].capitalize(), word[place:].upper())
+        ]
+        ids = self.processor.piece_to_id([f"▁{form}" for form in forms])
+        found = (form for form, id_ in zip(forms, ids, strict=True) if id_ != self.unknown)
+        return [form for form in found if len(form) == len(word)]
 
     def _rate(self, form: str, is_lower: bool) -> float:
         ids = self.processor.encode(form)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from spacy_punct.inference.casing import choose_capitals
+from spacy_punct.inference.casing import choose_capitals, starts_small
 from spacy_punct.text.words import Words
 
 from ..helpers import lookup_restorer
@@ -27,6 +27,14 @@ def test_mixed_case_needs_the_corpus_or_a_sure_model(logits, usual, expected):
     words = Words(expected.lower())
     upper = choose_capitals(words, np.array(logits), Words(usual or expected.lower()).key_upper)
     assert " ".join(words.keys(upper)) == expected
+
+
+def test_only_an_early_inner_capital_spares_a_sentences_first_letter():
+    words = Words("iPhone al-Qaeda McCain the l'Europe eBay")
+    usual = words.key_upper
+    # The model does not take the last word for the name.
+    logits = np.where(usual & (words.key_word < 5), 5, -5)
+    assert starts_small(words, usual, logits).tolist() == [True, *[False] * 5]
 
 
 @pytest.mark.parametrize(

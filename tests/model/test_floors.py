@@ -40,6 +40,8 @@ def test_f1(monkeypatch, model, int8, floors):
     [
         ("de", "Ich weiß nicht, ob er morgen nach Berlin kommt. Wann hast du ihn gefragt?"),
         ("zh", "我不知道他明天来不来北京，你问过他了吗？"),
+        ("zh", "iPhone很好用。"),
+        ("ja", "昨日iPhoneでYouTubeとNHKのニュースを見ました。"),
         ("ja", "明日は東京で会議があります。私も参加する予定です。"),
         ("hi", "मेरी बहन दिल्ली में रहती है। क्या तुम कल आओगे?"),
         ("el", "Η αδελφή μου μένει στην Αθήνα. Πού μένεις εσύ;"),

@@ -19,6 +19,10 @@ SCORES = {
     "▁Jean": -7,
     "-Pierre": -8,
     "▁STRASSE": -3,
+    "▁iPhone": -9,
+    "▁iOS": -9,
+    "▁PayPal": -9,
+    "▁tHe": -9,
 } | dict.fromkeys("▁-'aeijlnoprstuß", -10)
 
 
@@ -33,7 +37,7 @@ def vocabulary():
 
 
 @pytest.mark.parametrize(
-    "form", ["the", "Paris", "NATO", "will", "l'Europe", "Jean-Pierre", "straße", "жук"]
+    "form", "the Paris NATO will l'Europe Jean-Pierre iPhone iOS PayPal straße жук".split()
 )
 def test_a_word_takes_the_likeliest_form_of_its_own_length(form):
     assert SentencePieceTokenizer(vocabulary()).usual_forms([form.lower()]) == [form]
