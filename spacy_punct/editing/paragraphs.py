@@ -18,6 +18,7 @@ import numpy as np
 from ..lang import get_language
 from ..lang.language import Language
 from ..model.pauses import Pauses
+from ..text.chars import UNSPACED_RANGES
 from ..text.edits import Edit, moved_offsets, splice
 from ..text.marks import one_line
 from ..text.quotes import in_quotation
@@ -36,7 +37,8 @@ _BIAS_PER_SECOND, _USUAL_PAUSE = 1.5, 0.5
 _WINDOWS = (1, 3)
 _STEM_LETTERS = 5
 _WORD_FEATURES = ("opens ", "follows ", "early ")
-_WORD = re.compile(r"\w[\w']*")
+_LETTER = rf"[^\W{UNSPACED_RANGES}]"
+_WORD = re.compile(rf"[{UNSPACED_RANGES}]|{_LETTER}(?:{_LETTER}|')*")
 
 
 def add_paragraphs(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from ..errors import InputError
+from ..text.chars import UNSPACED_RANGES
 from ..text.track import Track
 
 # For a file that is read whole, and for one record of a file that is streamed.
@@ -20,7 +21,7 @@ MAX_WORDS = {
 }
 # Records are streamed in blocks of about this many characters.
 BLOCK_CHARS = 500_000
-_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\s\u0e00-\u0eff\u3040-\u9fff]+")
+_WORD = re.compile(rf"[{UNSPACED_RANGES}]|[^\s{UNSPACED_RANGES}]+")
 # Each of these can start a line, a tag or a sound, which takes memory to read.
 SEPARATORS = "\n<{[(&\\"
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ..errors import InputError
+from ..text.chars import UNSPACED_RANGES
 from .base import Format, first_lines
 from .captions.xml_source import root_name
 from .decoding import FORCE_TEXT, line_number
@@ -63,7 +64,7 @@ _JSON_WORDS = re.compile(
     r'(?i)"(?:\w*(?:text|transcript)|word|content|utf8|display|lexical|partial)"\s*:\s*" ?[^\W\d_]'
 )
 _XML_WORDS = re.compile(r">\s*+[^\W\d_]")
-_WORDS = re.compile(r"(?<![^\W\d_])(?:[^\W\d_]++ ){2}[^\W\d_]|[\u0e00-\u0eff\u3040-\u9fff]{6}")
+_WORDS = re.compile(rf"(?<![^\W\d_])(?:[^\W\d_]++ ){{2}}[^\W\d_]|[{UNSPACED_RANGES}]{{6}}")
 # Comments, headings, a table's header, and what subtitles say of themselves.
 _ASIDE = re.compile(
     r"^(?:WEBVTT|NOTE|STYLE|REGION)\b(?:.*\S.*\n?)*|^(?:[#;]|\[\w+:|(?:Title|Comment|Style):).*"

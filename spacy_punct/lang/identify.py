@@ -10,14 +10,16 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from ..text.chars import UNSPACED_RANGES
 from . import CODES, DATA, get_language, language_code
 
 # A long text is judged by three stretches of this length.
 _STRETCH_CHARS = 250
+_LETTER = rf"[^\W\d_{UNSPACED_RANGES}]"
 # Two letters of a script without spaces count as a word.
-_UNSPACED = r"\u0e00-\u0eff\u3040-\u9fff"
-_LETTER = rf"[^\W\d_{_UNSPACED}]"
-_WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|{_LETTER}(?:{_LETTER}|['\u0300-\u036f\u0900-\u0dff])*")
+_WORD = re.compile(
+    rf"[{UNSPACED_RANGES}]{{1,2}}|{_LETTER}(?:{_LETTER}|['\u0300-\u036f\u0900-\u0dff])*"
+)
 # A Greek letter on its own may be a symbol.
 _NOT_LATIN = re.compile("[\u0370-\u03ff].|[\u0400-\u1dff\u2e80-\ud7ff]")
 # Fewer different words than the first may be a name, and the second are enough to be sure.

@@ -19,6 +19,8 @@ _UNSPACED_SCRIPTS = (
     *("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HALFWIDTH KATAKANA"),
     *("THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN"),
 )
+# The same for a pattern's brackets: Thai, Lao, and the usual letters of Japanese and Chinese.
+UNSPACED_RANGES = r"\u0e00-\u0eff\u3040-\u9fff"
 # A model may write it as a mark, but in a text it mostly parts a name: ジョン・レノン.
 _MIDDLE_DOT = "・"
 _FULL_WIDTH_MARKS = "，？！；：」』）"

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
+from .chars import UNSPACED_RANGES
 from .track import Span, Timing
 from .words import BLANK_LINE
 
@@ -13,9 +14,10 @@ _MAX_PHRASE_WORDS, _SHOWN_CHARS = 60, 50
 _MIN_COPIES, _MIN_WORDS = 3, 18
 # Or it has this many of each.
 _MANY_COPIES, _FEW_WORDS = 5, 10
-_UNSPACED = "\u0e00-\u0e7f\u3041-\u9fff"
 # Only letters and digits are compared. In a script without spaces, each letter is a word.
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+(?:[^\w\s]+[^\W{_UNSPACED}]+)*")
+_WORD = re.compile(
+    rf"[{UNSPACED_RANGES}]|[^\W{UNSPACED_RANGES}]+(?:[^\w\s]+[^\W{UNSPACED_RANGES}]+)*"
+)
 
 
 class Loop(NamedTuple):

@@ -35,6 +35,7 @@ _ADDRESS = re.compile(
 )
 # The vowels and final consonants of Hangul, which compose with the letter before as accents do.
 _JAMO = (0x1160, 0x11FF)
+_NO_LETTER = ord("\N{OBJECT REPLACEMENT CHARACTER}")
 _QUESTION_MARKS = [ord(mark) for mark, nearest in NEAREST.items() if nearest == "?"]
 # How a key spells a curly apostrophe, and the capitals that `chars.to_lower` leaves.
 _FOLDED = {"’": "'", "İ": "i", "ẞ": "ß"}
@@ -112,7 +113,7 @@ class Words:
     def _find_acronyms(self) -> None:
         periods: list[int] = []
         self.dotted = np.zeros(len(self), dtype=bool)
-        for match in _ACRONYM.finditer(self.text):
+        for match in _ACRONYM.finditer(self._searched):
             word = self.core_start.searchsorted(match.start()) - 1
             if word >= 0 and self.core_start[word] == match.start() - 1:
                 self.dotted[word] = True
@@ -172,7 +173,15 @@ class Words:
         self.key_codes[(self.key_codes >= 0xD800) & (self.key_codes <= 0xDFFF)] = 0xFFFD
 
     def _offsets_of(self, pattern: re.Pattern[str]) -> NDArray:
-        return np.array([match.start() for match in pattern.finditer(self.text)], dtype=np.int64)
+        return np.array([match.start() for match in pattern.finditer(self._searched)], np.int64)
+
+    @cached_property
+    def _searched(self) -> str:
+        """The text for patterns, in which a letter of a script without spaces ends a word."""
+        is_unspaced = (self.classes & chars.UNSPACED) > 0
+        if not is_unspaced.any():
+            return self.text
+        return chars.decode(np.where(is_unspaced, _NO_LETTER, self.codes))
 
     @cached_property
     def key_word(self) -> NDArray:

@@ -7,6 +7,7 @@ import pytest
 import spacy
 
 from spacy_punct import restore_string
+from spacy_punct.editing.paragraphs import describe_gaps
 from spacy_punct.files.live import restore_live
 from spacy_punct.files.options import FileOptions
 from spacy_punct.formats.decoding import TextReader
@@ -72,6 +73,20 @@ def test_a_live_input_without_spaces_is_committed_as_it_comes():
 def test_the_spaces_between_a_recognisers_words_stay_as_they_are():
     restorer = lookup_restorer(CHINESE[1], lang="zh")
     assert restorer("你好 我 在 北京 你 有 吗").text == "你好， 我 在 北京。 你 有 吗？"
+
+
+@pytest.mark.parametrize("word", ["www.example.com", "example.org", "notes.txt", "u.s.", "a@b.cn"])
+def test_an_address_or_acronym_is_one_without_spaces_around_it(word):
+    spaced, unspaced = Words(f"看 {word} 吧"), Words(f"看{word}吧")
+    assert (spaced.is_address | spaced.dotted).tolist() == [False, True, False]
+    assert unspaced.is_address.tolist() == spaced.is_address.tolist()
+    assert unspaced.dotted.tolist() == spaced.dotted.tolist()
+
+
+def test_paragraphs_see_what_sentences_without_spaces_share():
+    sentences = ["预算太高了。", "我们要减少预算。", "明天下雨。"]
+    same, other = describe_gaps(sentences, get_language("zh"))
+    assert same["shared in 1"] > other["shared in 1"] == 0
 
 
 @pytest.mark.parametrize("to", ["text", "srt", "vtt", "json"])
