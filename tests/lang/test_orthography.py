@@ -25,6 +25,9 @@ def restored(lang, forms, text, **options):
     [
         "¿Vienes mañana?",
         "María, ¿vienes mañana?",
+        "Hola, María, ¿vienes mañana?",
+        "Buenos días, señora, ¿viene mañana?",
+        "Oye, Juan, ¿vienes mañana?",
         "Si llueve esta tarde, ¿vienes mañana?",
         "Hace frío en esta casa, ¿verdad?",
         "¿Vienes mañana, María?",
